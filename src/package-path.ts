@@ -1,0 +1,6 @@
+import { fileURLToPath } from 'node:url';
+
+/** A path inside the installed package. This file is one level deep both in `src/` and in `dist/`. */
+export function packagePath(relative: string): string {
+  return fileURLToPath(new URL(/* @vite-ignore */ `../${relative}`, import.meta.url));
+}

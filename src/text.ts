@@ -1,0 +1,65 @@
+import type * as z from 'zod/mini';
+import { CorruptError, listing, messageOf } from './errors.ts';
+
+/** Text or bytes to store. Text is written as UTF-8. */
+export type Content = string | Uint8Array;
+
+export function toBytes(content: Content): Buffer {
+  if (typeof content === 'string') return Buffer.from(content);
+  return Buffer.isBuffer(content) ? content : Buffer.from(content);
+}
+
+/** Equality where `undefined` means "no such file". */
+export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a && b ? Buffer.compare(a, b) === 0 : a === b;
+}
+
+const decoder = new TextDecoder();
+
+/** Text for parsing: no BOM, LF line endings. To edit a file in place, keep its own bytes instead. */
+export function plainText(bytes: Uint8Array | undefined): string {
+  return decoder.decode(bytes).replaceAll('\r\n', '\n');
+}
+
+export function newlineOf(text: string): '\n' | '\r\n' {
+  return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
+}
+
+/** `text` with the line endings that `model` uses. */
+export function withNewlinesOf(model: string, text: string): string {
+  return text.replace(/\r?\n/g, newlineOf(model));
+}
+
+export function formatJson(value: unknown): string {
+  return `${JSON.stringify(value, undefined, 2)}\n`;
+}
+
+/** Parses and checks a JSON file. Errors name `file` and every problem. */
+export function parseJson<T>(file: string, bytes: Uint8Array, schema: z.ZodMiniType<T>): T {
+  let value: unknown;
+  try {
+    value = JSON.parse(decoder.decode(bytes));
+  } catch (error) {
+    throw new CorruptError(`${file} is not valid JSON: ${messageOf(error)}. Fix or restore the file.`);
+  }
+  const checked = schema.safeParse(value);
+  if (!checked.success) throw new CorruptError(listing(`${file} is not valid:`, problemsOf(checked.error)));
+  return checked.data;
+}
+
+export function problemsOf(error: z.core.$ZodError): string[] {
+  return error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message));
+}
+
+/** Lowercase letters and digits of any script, with `-` for every other run. */
+export function slugify(text: string): string {
+  return text
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '');
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : nouns}`;
+}
