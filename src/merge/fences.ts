@@ -1,0 +1,68 @@
+import { announcesEntry, parseHeading } from './headings.ts';
+import { isBlank, trimLineEnd } from './lines.ts';
+
+interface Marker {
+  symbol: string;
+  length: number;
+  /** Only a marker with no language after it can close a fence. */
+  bare: boolean;
+}
+
+/** For each line, 1 if it is part of a code fence. A fence that is never closed hides no later entry. */
+export function fencedLines(lines: string[]): Uint8Array {
+  const markers = lines.map(parseMarker);
+  const closable = closableMarkers(markers);
+  const fenced = new Uint8Array(lines.length);
+  for (let line = 0; line < lines.length;) {
+    if (closable.has(line)) {
+      const end = fenceEnd(lines, markers, line);
+      fenced.fill(1, line, end);
+      line = end;
+    } else line++;
+  }
+  return fenced;
+}
+
+function parseMarker(line: string): Marker | undefined {
+  const [lead, run] = /^ {0,3}(`{3,}|~{3,})/.exec(line) ?? [];
+  if (!lead || !run) return undefined;
+  const rest = line.slice(lead.length);
+  const symbol = run.charAt(0);
+  return symbol === '`' && rest.includes('`')
+    ? undefined
+    : { symbol, length: run.length, bare: isBlank(rest) };
+}
+
+function closableMarkers(markers: (Marker | undefined)[]): Set<number> {
+  const closable = new Set<number>();
+  const longestBelow = new Map<string, number>();
+  for (let line = markers.length - 1; line >= 0; line--) {
+    const marker = markers[line];
+    if (!marker) continue;
+    if (marker.length <= (longestBelow.get(marker.symbol) ?? 0)) closable.add(line);
+    else if (marker.bare) longestBelow.set(marker.symbol, marker.length);
+  }
+  return closable;
+}
+
+/** A fence left open would pair up with a marker of some later entry, so it ends where that entry starts. */
+function fenceEnd(lines: string[], markers: (Marker | undefined)[], start: number): number {
+  const opener = markers[start]!;
+  let nextEntry: number | undefined;
+  for (let line = start + 1; line < lines.length; line++) {
+    const marker = markers[line];
+    if (marker?.symbol === opener.symbol && marker.length >= opener.length) {
+      if (nextEntry && (!marker.bare || standsLikeOpener(lines, line))) return nextEntry;
+      if (marker.bare) return line + 1;
+    } else if (!nextEntry && line > start + 1) {
+      const heading = parseHeading(lines[line]!);
+      if (heading && announcesEntry(heading)) nextEntry = line;
+    }
+  }
+  return lines.length;
+}
+
+function standsLikeOpener(lines: string[], line: number): boolean {
+  const above = trimLineEnd(lines[line - 1]!);
+  return (above === '' || above.endsWith(':')) && !isBlank(lines[line + 1] ?? '');
+}

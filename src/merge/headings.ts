@@ -1,0 +1,51 @@
+import { trimLineEnd } from './lines.ts';
+
+export interface Heading {
+  level: number;
+  title: string;
+}
+
+export function parseHeading(line: string): Heading | undefined {
+  const [lead, hashes] = /^\uFEFF?(#{1,6})(?:[ \t]+|\r?\n|$)/.exec(line) ?? [];
+  if (!lead || !hashes) return undefined;
+  return { level: hashes.length, title: trimLineEnd(line.slice(lead.length)) };
+}
+
+export function hasDate({ title }: Heading): boolean {
+  return /\d{4}-\d\d-[\dX]{2}/i.test(title);
+}
+
+/** `### 2031-04-05: title` and `# Decision: title` start an entry wherever they stand. */
+export function announcesEntry({ level, title }: Heading): boolean {
+  return (
+    (level <= 3 && /^[[(*]{0,2}\d{4}-\d\d-[\dX]{2}/i.test(title)) ||
+    (level === 1 && /^decision ?:/i.test(title))
+  );
+}
+
+const GROUP =
+  /^(?:(?:active|archived|recent|key|team|historical|older|core|project) )?(?:learnings|updates|decisions|directives|history|summaries|entries|archive)(?: (?:summary|archive|log))?(?: \(|$)|^(?:core|project) context(?: \(|$)/i;
+
+/** A heading such as `## Learnings`, which only gathers the entries beneath it. */
+export function namesGroup({ level, title }: Heading): boolean {
+  return level <= 2 && GROUP.test(title);
+}
+
+const PART_NAMES = [
+  'action items?|alternatives|analysis|approach|background|changes|consequences|context|decisions?|design choices',
+  'details|files|findings?|follow-ups?|goals?|impact|implementation|implications|next steps|notes|options|outcome',
+  'overview|problem|proposal|questions?|rationale|recommendations?|references|related|results?|risks|root cause',
+  'scope|solution|status|summary|testing|tests|trade-?offs|verdict|verification|what|why',
+].join('|');
+const PART = new RegExp(`^(?:${PART_NAMES}):?$`, 'i');
+const LIKE_PART = new RegExp(`^\\d{1,2}[a-z]?\\. |^(?:${PART_NAMES})\\b|\\b(?:${PART_NAMES})$`, 'i');
+
+/** A heading such as `## Context`, which means nothing without the document around it. */
+export function namesPart({ title }: Heading): boolean {
+  return PART.test(title);
+}
+
+/** The same, more loosely: `## Files Changed`, `## Test Impact`, `## 2. Design`. */
+export function resemblesPart({ title }: Heading): boolean {
+  return LIKE_PART.test(title);
+}

@@ -1,0 +1,81 @@
+import { newlineOf } from '../text.ts';
+import { splitAlike, type Block } from './blocks.ts';
+import { hasDate } from './headings.ts';
+import { joinLines } from './lines.ts';
+import { headingOf, matchEntries } from './match-entries.ts';
+import { mergeLines, type MergedLines } from './merge-lines.ts';
+import { twinBlocks } from './twin-blocks.ts';
+import { changedOf, weave, type Side, type Versions } from './weave.ts';
+
+export interface MergedMarkdown {
+  text: string;
+  /** The titles of the entries in conflict. */
+  conflicts: string[];
+}
+
+export function mergeMarkdown(base: string, ours: string, theirs: string): MergedMarkdown {
+  const [before, our, their] = splitAlike(base, ours, theirs);
+  const [ourSide, theirSide] = [sideOf(before.blocks, our.blocks), sideOf(before.blocks, their.blocks)];
+  const twins = twinBlocks(ourSide, theirSide);
+  const newline = newlineOf(ours + theirs);
+
+  const parts: string[] = [];
+  const conflicts: string[] = [];
+  for (const block of weave(before.blocks, ourSide, theirSide, { twins, precedes, asPassages: false })) {
+    const { text, conflicted } = mergeBlock(block, newline);
+    if (conflicted) conflicts.push((block.base ?? block.ours)!.title);
+    if (!text) continue;
+    parts.push(
+      isRemnant(block, conflicted) ? '' : changedOf(block.base?.lead, block.ours?.lead, block.theirs?.lead)!,
+      text,
+    );
+  }
+  parts.push(changedOf(before.trailer, our.trailer, their.trailer)!);
+  return { text: joinLines(parts, newline), conflicts };
+}
+
+function sideOf(base: Block[], items: Block[]): Side<Block> {
+  const identities = (blocks: Block[]): string[] => blocks.map((block) => block.identity);
+  return { items, origins: matchEntries(identities(base), identities(items)) };
+}
+
+/** Deeper and undated entries go first, because after a pasted document they would read as part of it. */
+function precedes(ours: Block, theirs: Block): boolean {
+  if (ours.level !== theirs.level) return ours.level > theirs.level;
+  if (hasDate(ours) !== hasDate(theirs)) return hasDate(theirs);
+  return ours.identity <= theirs.identity;
+}
+
+/** Lines that were appended to an entry which is now gone. They have no heading to set off. */
+function isRemnant({ base, ours, theirs }: Versions<Block>, conflicted: boolean): boolean {
+  return base !== undefined && !(ours && theirs) && !conflicted;
+}
+
+function mergeBlock({ base, ours, theirs }: Versions<Block>, newline: string): MergedLines {
+  if (!ours || !theirs) {
+    const only = ours ?? theirs;
+    return base && only ? mergeWithDeletion(base, only) : { text: only?.text ?? '', conflicted: false };
+  }
+  if (ours.text === theirs.text || theirs.text === base?.text) return { text: ours.text, conflicted: false };
+  if (ours.text === base?.text) return { text: theirs.text, conflicted: false };
+  if (
+    base &&
+    new Set([base, ours, theirs].map(({ identity }) => headingOf(identity))).size === 3 &&
+    base.level
+  ) {
+    // Two new headings over one body would leave the first without any.
+    return { text: joinLines([ours.text, newline, theirs.text], newline), conflicted: true };
+  }
+  return mergeLines(base?.text ?? '', ours.text, theirs.text);
+}
+
+/** The deletion takes what it knew of. Additions outlive it, and an edit keeps the whole entry. */
+function mergeWithDeletion(base: Block, kept: Block): MergedLines {
+  if (base.identity === kept.identity) return { text: '', conflicted: false };
+  return mergeWithDeletedText(base.text, kept.text);
+}
+
+function mergeWithDeletedText(base: string, kept: string): MergedLines {
+  const remnant = mergeLines(base, kept, '');
+  return remnant.conflicted ? { text: kept, conflicted: true } : remnant;
+}
