@@ -1,6 +1,6 @@
 import { entryIdentity } from './entries.ts';
 import { entryStarts } from './entry-starts.ts';
-import { resemblesPart, type Heading } from './headings.ts';
+import { namesPart, resemblesPart, type Heading } from './headings.ts';
 import { contentEnd, findSections, type Section } from './sections.ts';
 
 /** An entry as the merge sees it. The first block of a file is its preamble, even if that is empty. */
@@ -8,6 +8,8 @@ export interface Block extends Heading {
   /** The blank lines and rules above it, which come and go with it. */
   lead: string;
   text: string;
+  /** Those below it, which are also the next block's lead. */
+  tail: string;
   identity: string;
 }
 
@@ -16,10 +18,14 @@ export interface Blocks {
   trailer: string;
 }
 
+interface KnownSection extends Section {
+  identity: string;
+}
+
 interface Outline {
   text: string;
-  sections: Section[];
-  starts: Set<Section>;
+  sections: KnownSection[];
+  starts: Set<KnownSection>;
 }
 
 /**
@@ -28,32 +34,37 @@ interface Outline {
  */
 export function splitAlike(base: string, ours: string, theirs: string): [Blocks, Blocks, Blocks] {
   const outlines = [outline(base), outline(ours), outline(theirs)] as const;
-  const heads = new Set<string>();
-  for (const { text, starts } of outlines) for (const start of starts) heads.add(identityOf(text, start));
-  for (const identity of adopted(outlines)) heads.add(identity);
+  const heads = new Set(adopted(outlines));
+  const learn = (starts: Iterable<KnownSection>): void => {
+    // One stray `## Status` must not tear that section out of every document that has the same.
+    for (const start of starts) if (!namesPart(start)) heads.add(start.identity);
+  };
+  for (const { starts } of outlines) learn(starts);
+  // The siblings of a heading that starts an entry elsewhere start entries too.
+  const isHead = ({ identity }: KnownSection): boolean => heads.has(identity);
+  learn(outlines.flatMap(({ sections }) => entryStarts(sections, isHead)));
 
   const split = ({ text, sections, starts }: Outline): Blocks =>
     cut(
       text,
-      sections.filter((section) => starts.has(section) || heads.has(identityOf(text, section))),
+      sections.filter((section) => starts.has(section) || isHead(section)),
     );
   return [split(outlines[0]), split(outlines[1]), split(outlines[2])];
 }
 
 function outline(text: string): Outline {
-  const sections = findSections(text);
+  const sections = findSections(text).map((section) => ({
+    ...section,
+    identity: entryIdentity(text.slice(section.offset, section.end)),
+  }));
   return { text, sections, starts: new Set(entryStarts(sections)) };
-}
-
-function identityOf(text: string, { offset, end }: Section): string {
-  return entryIdentity(text.slice(offset, end));
 }
 
 /** Subsections that passed from one old entry to another. They were entries all along. */
 function adopted([base, ...sides]: readonly [Outline, Outline, Outline]): string[] {
   const before = ownersOfSubsections(base);
   if (!before.size) return [];
-  const oldHeads = new Set([...base.starts].map((start) => identityOf(base.text, start)));
+  const oldHeads = new Set([...base.starts].map((start) => start.identity));
   return sides.flatMap((side) =>
     [...ownersOfSubsections(side)]
       .filter(
@@ -64,11 +75,11 @@ function adopted([base, ...sides]: readonly [Outline, Outline, Outline]): string
 }
 
 /** The head of the entry around each subsection, or `undefined` for a subsection that occurs more than once. */
-function ownersOfSubsections({ text, sections, starts }: Outline): Map<string, string | undefined> {
+function ownersOfSubsections({ sections, starts }: Outline): Map<string, string | undefined> {
   const owners = new Map<string, string | undefined>();
   let owner: string | undefined;
   for (const section of sections) {
-    const identity = identityOf(text, section);
+    const { identity } = section;
     if (starts.has(section)) owner = identity;
     else if (!section.quoted && !resemblesPart(section))
       owners.set(identity, owners.has(identity) ? undefined : owner);
@@ -81,8 +92,15 @@ function cut(text: string, starts: Section[]): Blocks {
   const blocks = [{ level: 0, title: '', offset: 0 }, ...starts].map(({ level, title, offset }, index) => {
     const whole = text.slice(offset, starts[index]?.offset);
     const end = contentEnd(whole);
-    const block = { level, title, lead, text: whole.slice(0, end), identity: entryIdentity(whole) };
-    lead = whole.slice(end);
+    const block = {
+      level,
+      title,
+      lead,
+      text: whole.slice(0, end),
+      tail: whole.slice(end),
+      identity: entryIdentity(whole),
+    };
+    lead = block.tail;
     return block;
   });
   return { blocks, trailer: lead };

@@ -1,6 +1,6 @@
 import { entryStarts } from './entry-starts.ts';
 import { trimLineEnd } from './lines.ts';
-import { contentEnd, findSections } from './sections.ts';
+import { contentEnd, contentStart, findSections } from './sections.ts';
 
 /** A heading with its body and subsections. Text before the first heading has level 0 and no title. */
 export interface Entry {
@@ -26,6 +26,6 @@ export function splitEntries(text: string): Entry[] {
 
 /** Equal for two copies of an entry, whatever their line endings and the separators around them. */
 export function entryIdentity(text: string): string {
-  const content = text.slice(0, contentEnd(text)).replaceAll('\r\n', '\n');
-  return trimLineEnd(content.replace(/^\uFEFF?\n*/, ''));
+  const content = text.slice(0, contentEnd(text)).replace(/^\uFEFF/, '');
+  return trimLineEnd(content.slice(contentStart(content)).replaceAll('\r\n', '\n'));
 }

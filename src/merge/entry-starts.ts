@@ -1,4 +1,5 @@
 import { announcesEntry, hasDate, namesGroup, namesPart, resemblesPart } from './headings.ts';
+import { isSignature } from './lines.ts';
 import type { Section } from './sections.ts';
 
 interface OpenEntry {
@@ -11,12 +12,12 @@ interface OpenEntry {
 }
 
 /** The sections that start an entry. Agents paste documents at any depth, so levels alone cannot tell. */
-export function entryStarts(sections: Section[]): Section[] {
+export function entryStarts<T extends Section>(sections: T[], isKnownStart?: (section: T) => boolean): T[] {
   const headings = sections.filter((section) => !section.quoted);
-  const starts: Section[] = [];
+  const starts: T[] = [];
   let open: OpenEntry | undefined;
   headings.forEach((heading, index) => {
-    if (open && continues(open, heading)) {
+    if (open && continues(open, heading) && !isKnownStart?.(heading)) {
       open.topLevel = Math.min(open.topLevel, heading.level);
       open.hasParts = true;
       return;
@@ -50,5 +51,5 @@ function continues({ head, gathers, topLevel, hasParts }: OpenEntry, heading: Se
 
 /** An author or date straight under a heading marks a record of its own. */
 function isSigned({ opening }: Section): boolean {
-  return /^(?:[-*] )?\*\*(?:by|author|date|decided by)(?::\*\*|\*\*:)/i.test(opening);
+  return isSignature(opening);
 }

@@ -15,7 +15,7 @@ export function fencedLines(lines: string[]): Uint8Array {
   const fenced = new Uint8Array(lines.length);
   for (let line = 0; line < lines.length;) {
     if (closable.has(line)) {
-      const end = fenceEnd(lines, markers, line);
+      const end = fenceEnd(lines, markers, closable, line);
       fenced.fill(1, line, end);
       line = end;
     } else line++;
@@ -46,14 +46,26 @@ function closableMarkers(markers: (Marker | undefined)[]): Set<number> {
 }
 
 /** A fence left open would pair up with a marker of some later entry, so it ends where that entry starts. */
-function fenceEnd(lines: string[], markers: (Marker | undefined)[], start: number): number {
+function fenceEnd(
+  lines: string[],
+  markers: (Marker | undefined)[],
+  closable: Set<number>,
+  start: number,
+): number {
   const opener = markers[start]!;
+  // Agents quote Markdown without lengthening the outer fence, so the fences inside it come in pairs.
+  const nests = /^[ `~]+(?:markdown|md)\b/.test(lines[start]!);
+  let nested = false;
   let nextEntry: number | undefined;
   for (let line = start + 1; line < lines.length; line++) {
     const marker = markers[line];
     if (marker?.symbol === opener.symbol && marker.length >= opener.length) {
-      if (nextEntry && (!marker.bare || standsLikeOpener(lines, line))) return nextEntry;
-      if (marker.bare) return line + 1;
+      const opens = !marker.bare || standsLikeOpener(lines, line);
+      if (nextEntry && opens) return nextEntry;
+      if (!closable.has(line)) return line + 1;
+      if (nested) nested = !marker.bare;
+      else if (nests && opens) nested = true;
+      else if (marker.bare) return line + 1;
     } else if (!nextEntry && line > start + 1) {
       const heading = parseHeading(lines[line]!);
       if (heading && announcesEntry(heading)) nextEntry = line;

@@ -6,9 +6,10 @@ export interface Heading {
 }
 
 export function parseHeading(line: string): Heading | undefined {
-  const [lead, hashes] = /^\uFEFF?(#{1,6})(?:[ \t]+|\r?\n|$)/.exec(line) ?? [];
+  const [lead, hashes] = /^\uFEFF?(#{1,6})[ \t]+/.exec(line) ?? [];
   if (!lead || !hashes) return undefined;
-  return { level: hashes.length, title: trimLineEnd(line.slice(lead.length)) };
+  const title = trimLineEnd(line.slice(lead.length));
+  return title ? { level: hashes.length, title } : undefined;
 }
 
 export function hasDate({ title }: Heading): boolean {

@@ -1,3 +1,12 @@
+/** A line that is not blank, as the merge sees it. */
+export interface Line {
+  /** The blank lines above it, which come and go with it. */
+  lead: string;
+  text: string;
+  /** The text without its line ending. */
+  key: string;
+}
+
 /** The lines of `text`, each with its own line ending. */
 export function splitLines(text: string): string[] {
   const lines: string[] = [];
@@ -22,6 +31,11 @@ export function isBlank(line: string): boolean {
 
 export function isBullet(line: string): boolean {
   return /^(?:[-*+]|\d{1,9}[.)])[ \t]/.test(line);
+}
+
+/** A line that gives a record's author or date. */
+export function isSignature(line: string): boolean {
+  return /^(?:[-*] )?\*\*(?:by|author|date|decided by)(?::\*\*|\*\*:)/i.test(line);
 }
 
 /** Joins runs of whole lines. One that lacks its final newline gets one if anything follows it. */

@@ -1,4 +1,5 @@
 import { align, hunksOf, NEW, pairLeftovers, uniquePairs, type Origins } from './align.ts';
+import { isSignature } from './lines.ts';
 
 /**
  * Finds each later entry's earlier self, given their identities: unchanged, moved, edited or retitled.
@@ -14,6 +15,7 @@ export function matchEntries(before: string[], after: string[]): Origins {
   if (!origins.includes(NEW)) return origins;
   pairBySharedLines(before, after, origins);
   pairInPlace(before.map(headingOf), after.map(headingOf), origins);
+  pairBareHeadings(before, after, origins);
   pairInPlace(distinctBodies(before), distinctBodies(after), origins);
   return origins;
 }
@@ -22,31 +24,55 @@ export function headingOf(identity: string): string {
   return identity.split('\n', 1)[0]!;
 }
 
-function bodyLines(identity: string): string[] {
-  return identity.split('\n').slice(1).filter(Boolean);
+/** The lines that can tell an entry from its namesakes. */
+function tellingLines(identity: string): string[] {
+  return identity.split('\n').filter((line, index) => index > 0 && line && !isSignature(line));
 }
 
-/** Titles repeat (`### User directive`), so among namesakes the one with most lines in common wins. */
+/** For each entry, a number that it shares with the entries that stand between the same unchanged neighbours. */
+interface Gaps {
+  before: Int32Array;
+  after: Int32Array;
+}
+
+function gapsOf(origins: Origins, beforeLength: number): Gaps {
+  const gaps = { before: new Int32Array(beforeLength), after: new Int32Array(origins.length) };
+  hunksOf(origins, beforeLength).forEach(({ from, to, start, end }, gap) => {
+    gaps.before.fill(gap, from, to);
+    gaps.after.fill(gap, start, end);
+  });
+  return gaps;
+}
+
+/**
+ * Titles repeat (`### User directive`), so among namesakes the one with most lines in common wins.
+ * One that stands elsewhere must have kept most of its lines, or it is a new entry.
+ */
 function pairBySharedLines(before: string[], after: string[], origins: Origins): void {
   const taken = new Set(origins);
+  const gaps = gapsOf(origins, before.length);
+  const sizes = new Int32Array(before.length);
   const owners = new Map<string, Map<string, number>>();
   before.forEach((identity, index) => {
     if (taken.has(index)) return;
     const ownerOfLine = owners.get(headingOf(identity)) ?? new Map<string, number>();
     owners.set(headingOf(identity), ownerOfLine);
-    for (const line of new Set(bodyLines(identity)))
-      ownerOfLine.set(line, ownerOfLine.has(line) ? NEW : index);
+    const lines = new Set(tellingLines(identity));
+    sizes[index] = lines.size;
+    for (const line of lines) ownerOfLine.set(line, ownerOfLine.has(line) ? NEW : index);
   });
 
   const candidates = after.flatMap((identity, index) => {
     const ownerOfLine = origins[index] === NEW && owners.get(headingOf(identity));
     if (!ownerOfLine) return [];
     const shared = new Map<number, number>();
-    for (const line of bodyLines(identity)) {
+    for (const line of new Set(tellingLines(identity))) {
       const owner = ownerOfLine.get(line) ?? NEW;
       if (owner !== NEW) shared.set(owner, (shared.get(owner) ?? 0) + 1);
     }
-    return [...shared].map(([origin, count]) => ({ index, origin, count }));
+    return [...shared]
+      .filter(([origin, count]) => gaps.before[origin] === gaps.after[index] || 2 * count > sizes[origin]!)
+      .map(([origin, count]) => ({ index, origin, count }));
   });
   for (const { index, origin } of candidates.sort((a, b) => b.count - a.count)) {
     if (origins[index] !== NEW || taken.has(origin)) continue;
@@ -55,20 +81,20 @@ function pairBySharedLines(before: string[], after: string[], origins: Origins):
   }
 }
 
-/** Pairs leftovers with equal keys that stand between the same neighbours. */
-function pairInPlace(before: (string | undefined)[], after: (string | undefined)[], origins: Origins): void {
-  const placed = { before: before.map(nowhere), after: after.map(nowhere) };
-  hunksOf(origins, before.length).forEach(({ from, to, start, end }, hunk) => {
-    for (let index = from; index < to; index++)
-      placed.before[index] = before[index] && `${hunk} ${before[index]}`;
-    for (let index = start; index < end; index++)
-      placed.after[index] = after[index] && `${hunk} ${after[index]}`;
-  });
-  pairLeftovers(placed.before, placed.after, origins, (key) => key);
+/** An entry that was only a heading has no lines to be known by. */
+function pairBareHeadings(before: string[], after: string[], origins: Origins): void {
+  pairLeftovers(before, after.map(headingOf), origins, (key) => key);
 }
 
-function nowhere(): string | undefined {
-  return undefined;
+/** Pairs leftovers with equal keys that stand between the same neighbours. */
+function pairInPlace(before: (string | undefined)[], after: (string | undefined)[], origins: Origins): void {
+  const gaps = gapsOf(origins, before.length);
+  pairLeftovers(
+    before.map((key, index) => key && `${gaps.before[index]} ${key}`),
+    after.map((key, index) => key && `${gaps.after[index]} ${key}`),
+    origins,
+    (key) => key,
+  );
 }
 
 /** A body identifies a retitled entry only if no other entry has it. */

@@ -87,8 +87,13 @@ function mergeByKind(key: string, base: string, first: string, second: string): 
   const spliced = spliceEnds(base, first, second) ?? spliceEnds(base, second, first);
   if (spliced !== undefined) return { text: spliced, conflicts: [] };
   if (/\.(?:md|markdown)$/i.test(key)) return mergeMarkdown(base, first, second);
-  const { text, conflicted } = mergeLines(base, first, second, { records: /\.(?:jsonl|ndjson)$/i.test(key) });
-  return { text, conflicts: conflicted ? [''] : [] };
+  if (/\.(?:jsonl|ndjson)$/i.test(key)) {
+    // Records are added and dropped, never edited, so they cannot conflict.
+    return { text: mergeLines(base, first, second, { records: true }).text, conflicts: [] };
+  }
+  const { text, conflicted } = mergeLines(base, first, second);
+  if (!conflicted) return { text, conflicts: [] };
+  return { text: first && second ? text : first || second, conflicts: [''] };
 }
 
 /** One side cut lines off the end and the other appended some, as when an append is undone. Exact to the byte. */

@@ -1,8 +1,8 @@
 import { newlineOf } from '../text.ts';
 import { splitAlike, type Block } from './blocks.ts';
-import { hasDate } from './headings.ts';
-import { joinLines } from './lines.ts';
-import { headingOf, matchEntries } from './match-entries.ts';
+import { announcesEntry, hasDate } from './headings.ts';
+import { joinLines, splitLines } from './lines.ts';
+import { matchEntries } from './match-entries.ts';
 import { mergeLines, type MergedLines } from './merge-lines.ts';
 import { twinBlocks } from './twin-blocks.ts';
 import { changedOf, weave, type Side, type Versions } from './weave.ts';
@@ -21,14 +21,15 @@ export function mergeMarkdown(base: string, ours: string, theirs: string): Merge
 
   const parts: string[] = [];
   const conflicts: string[] = [];
+  let owedGap = '';
   for (const block of weave(before.blocks, ourSide, theirSide, { twins, precedes, asPassages: false })) {
     const { text, conflicted } = mergeBlock(block, newline);
     if (conflicted) conflicts.push((block.base ?? block.ours)!.title);
     if (!text) continue;
-    parts.push(
-      isRemnant(block, conflicted) ? '' : changedOf(block.base?.lead, block.ours?.lead, block.theirs?.lead)!,
-      text,
-    );
+    const lead = changedOf(block.base?.lead, block.ours?.lead, block.theirs?.lead) || owedGap;
+    parts.push(isRemnant(block, conflicted) ? '' : lead, text);
+    // Some writers put their blank line after an entry, not before it.
+    owedGap = block.base || (block.ours && block.theirs) ? '' : (block.ours ?? block.theirs)!.tail;
   }
   parts.push(changedOf(before.trailer, our.trailer, their.trailer)!);
   return { text: joinLines(parts, newline), conflicts };
@@ -58,24 +59,26 @@ function mergeBlock({ base, ours, theirs }: Versions<Block>, newline: string): M
   }
   if (ours.text === theirs.text || theirs.text === base?.text) return { text: ours.text, conflicted: false };
   if (ours.text === base?.text) return { text: theirs.text, conflicted: false };
-  if (
-    base &&
-    new Set([base, ours, theirs].map(({ identity }) => headingOf(identity))).size === 3 &&
-    base.level
-  ) {
-    // Two new headings over one body would leave the first without any.
-    return { text: joinLines([ours.text, newline, theirs.text], newline), conflicted: true };
-  }
-  return mergeLines(base?.text ?? '', ours.text, theirs.text);
+
+  const merged = mergeLines(base?.text ?? sharedOpening(ours.text, theirs.text), ours.text, theirs.text);
+  // Blending two versions of a decision would make a third that nobody took, and two headings need two bodies.
+  const keepApart = merged.conflicted && (announcesEntry(ours) || ours.title !== theirs.title);
+  return keepApart
+    ? { text: joinLines([ours.text, newline, theirs.text], newline), conflicted: true }
+    : merged;
+}
+
+/** Two copies of an added entry grew from the lines that both start with. */
+function sharedOpening(ours: string, theirs: string): string {
+  const [our, their] = [splitLines(ours), splitLines(theirs)];
+  const fork = our.findIndex((line, index) => line.replace('\r', '') !== their[index]?.replace('\r', ''));
+  return fork < 0 ? ours : our.slice(0, fork).join('');
 }
 
 /** The deletion takes what it knew of. Additions outlive it, and an edit keeps the whole entry. */
 function mergeWithDeletion(base: Block, kept: Block): MergedLines {
   if (base.identity === kept.identity) return { text: '', conflicted: false };
-  return mergeWithDeletedText(base.text, kept.text);
-}
-
-function mergeWithDeletedText(base: string, kept: string): MergedLines {
-  const remnant = mergeLines(base, kept, '');
-  return remnant.conflicted ? { text: kept, conflicted: true } : remnant;
+  const remnant = mergeLines(base.text, kept.text, '');
+  const retitled = base.title !== kept.title;
+  return remnant.conflicted || retitled ? { text: kept.text, conflicted: true } : remnant;
 }

@@ -50,8 +50,24 @@ export function contentEnd(text: string): number {
   let end = text.length;
   while (end > floor) {
     const start = end > 1 ? text.lastIndexOf('\n', end - 2) + 1 : 0;
-    if (!/^(?:-{3,})?$/.test(trimLineEnd(text.slice(start, end)))) break;
+    if (!isSeparator(text.slice(start, end))) break;
     end = start;
   }
   return end;
+}
+
+/** Where `text` starts if the blank lines and rules before it are left out. */
+export function contentStart(text: string): number {
+  let start = 0;
+  while (start < text.length) {
+    const end = text.indexOf('\n', start) + 1 || text.length;
+    if (!isSeparator(text.slice(start, end))) break;
+    start = end;
+  }
+  return start;
+}
+
+function isSeparator(line: string): boolean {
+  const trimmed = trimLineEnd(line);
+  return trimmed === '' || (trimmed.length >= 3 && !/[^-]/.test(trimmed));
 }

@@ -1,6 +1,6 @@
 import { NEW, pairLeftovers, placesOf, type Origins } from './align.ts';
 import type { Block } from './blocks.ts';
-import { namesGroup } from './headings.ts';
+import { announcesEntry, namesGroup } from './headings.ts';
 import { isBullet } from './lines.ts';
 import { headingOf } from './match-entries.ts';
 import type { Side } from './weave.ts';
@@ -13,6 +13,15 @@ export function twinBlocks(ours: Side<Block>, theirs: Side<Block>): Origins {
   const [our, their] = [added(ours), added(theirs)];
   const twins = new Int32Array(their.length).fill(NEW);
   pairLeftovers(our, their, twins, (block) => block?.identity);
+
+  if (
+    isTitle(our[1]) &&
+    isTitle(their[1]) &&
+    our[1].title === their[1].title &&
+    twins[1] === NEW &&
+    !twins.includes(1)
+  )
+    twins[1] = 1;
 
   const taken = new Set(twins);
   const namesakes = placesOf(
@@ -31,6 +40,11 @@ export function twinBlocks(ours: Side<Block>, theirs: Side<Block>): Origins {
 
 function added({ items, origins }: Side<Block>): (Block | undefined)[] {
   return items.map((block, index) => (origins[index] === NEW ? block : undefined));
+}
+
+/** Asked of the first block after the preamble. */
+function isTitle(block: Block | undefined): block is Block {
+  return block?.level === 1 && !announcesEntry(block);
 }
 
 /** A shared title is not enough: two decisions can have one. They must differ only by what was appended. */
