@@ -1,9 +1,10 @@
 import { newlineOf } from '../text.ts';
 import { splitAlike, type Block } from './blocks.ts';
-import { announcesEntry, hasDate } from './headings.ts';
-import { joinLines, splitLines } from './lines.ts';
+import { announcesEntry, hasDate, parseHeading } from './headings.ts';
+import { isBullet, joinLines, splitLines } from './lines.ts';
 import { matchEntries } from './match-entries.ts';
 import { mergeLines, type MergedLines } from './merge-lines.ts';
+import { withoutDoubledRemnants, type Part } from './remnants.ts';
 import { twinBlocks } from './twin-blocks.ts';
 import { changedOf, weave, type Side, type Versions } from './weave.ts';
 
@@ -19,7 +20,7 @@ export function mergeMarkdown(base: string, ours: string, theirs: string): Merge
   const twins = twinBlocks(ourSide, theirSide);
   const newline = newlineOf(ours + theirs);
 
-  const parts: string[] = [];
+  const parts: Part[] = [];
   const conflicts: string[] = [];
   let owedGap = '';
   for (const block of weave(before.blocks, ourSide, theirSide, { twins, precedes, asPassages: false })) {
@@ -27,12 +28,13 @@ export function mergeMarkdown(base: string, ours: string, theirs: string): Merge
     if (conflicted) conflicts.push((block.base ?? block.ours)!.title);
     if (!text) continue;
     const lead = changedOf(block.base?.lead, block.ours?.lead, block.theirs?.lead) || owedGap;
-    parts.push(isRemnant(block, conflicted) ? '' : lead, text);
+    const remnant = isRemnant(block, conflicted);
+    parts.push({ text: remnant ? text : joinLines([lead, text], newline), remnant });
     // Some writers put their blank line after an entry, not before it.
     owedGap = block.base || (block.ours && block.theirs) ? '' : (block.ours ?? block.theirs)!.tail;
   }
-  parts.push(changedOf(before.trailer, our.trailer, their.trailer)!);
-  return { text: joinLines(parts, newline), conflicts };
+  const trailer = changedOf(before.trailer, our.trailer, their.trailer)!;
+  return { text: joinLines([...withoutDoubledRemnants(parts, ours, theirs), trailer], newline), conflicts };
 }
 
 function sideOf(base: Block[], items: Block[]): Side<Block> {
@@ -47,7 +49,6 @@ function precedes(ours: Block, theirs: Block): boolean {
   return ours.identity <= theirs.identity;
 }
 
-/** Lines that were appended to an entry which is now gone. They have no heading to set off. */
 function isRemnant({ base, ours, theirs }: Versions<Block>, conflicted: boolean): boolean {
   return base !== undefined && !(ours && theirs) && !conflicted;
 }
@@ -62,10 +63,19 @@ function mergeBlock({ base, ours, theirs }: Versions<Block>, newline: string): M
 
   const merged = mergeLines(base?.text ?? sharedOpening(ours.text, theirs.text), ours.text, theirs.text);
   // Blending two versions of a decision would make a third that nobody took, and two headings need two bodies.
-  const keepApart = merged.conflicted && (announcesEntry(ours) || ours.title !== theirs.title);
+  const keepApart =
+    merged.conflicted && (ours.title !== theirs.title || (base && bothReworded(base, ours, theirs)));
   return keepApart
     ? { text: joinLines([ours.text, newline, theirs.text], newline), conflicted: true }
     : merged;
+}
+
+/** Whether the dispute is over a decision's own words, not the bullets or sections that were appended to it. */
+function bothReworded(base: Block, ours: Block, theirs: Block): boolean {
+  if (!announcesEntry(base)) return false;
+  const kept = new Set(`${ours.identity}\n${theirs.identity}`.split('\n'));
+  const disputed = base.identity.split('\n').find((line) => line && !kept.has(line));
+  return disputed !== undefined && !isBullet(disputed) && !parseHeading(disputed);
 }
 
 /** Two copies of an added entry grew from the lines that both start with. */

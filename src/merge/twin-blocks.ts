@@ -14,23 +14,20 @@ export function twinBlocks(ours: Side<Block>, theirs: Side<Block>): Origins {
   const twins = new Int32Array(their.length).fill(NEW);
   pairLeftovers(our, their, twins, (block) => block?.identity);
 
-  if (
-    isTitle(our[1]) &&
-    isTitle(their[1]) &&
-    our[1].title === their[1].title &&
-    twins[1] === NEW &&
-    !twins.includes(1)
-  )
-    twins[1] = 1;
+  if (haveOneTitle(our[1], their[1]) && twins[1] === NEW && !twins.includes(1)) twins[1] = 1;
 
   const taken = new Set(twins);
   const namesakes = placesOf(
     our.map((block, index) => (taken.has(index) ? undefined : block && headingOf(block.identity))),
   );
+  const ourLines = our.map((block, index) => (block && !taken.has(index) ? linesOf(block) : []));
   their.forEach((block, index) => {
     const places = block && twins[index] === NEW && namesakes.get(headingOf(block.identity));
     if (!places) return;
-    const twin = places.slice(-MAX_NAMESAKES).findLast((place) => areTwins(our[place]!, block));
+    const lines = linesOf(block);
+    const twin = places
+      .slice(-MAX_NAMESAKES)
+      .findLast((place) => namesGroup(block) || grewApart(ourLines[place]!, lines));
     if (twin === undefined) return;
     twins[index] = twin;
     places.splice(places.lastIndexOf(twin), 1);
@@ -42,15 +39,13 @@ function added({ items, origins }: Side<Block>): (Block | undefined)[] {
   return items.map((block, index) => (origins[index] === NEW ? block : undefined));
 }
 
-/** Asked of the first block after the preamble. */
-function isTitle(block: Block | undefined): block is Block {
-  return block?.level === 1 && !announcesEntry(block);
+/** Whether the first blocks after the preambles are the same file title. */
+function haveOneTitle(ours: Block | undefined, theirs: Block | undefined): boolean {
+  return ours?.level === 1 && theirs?.level === 1 && ours.title === theirs.title && !announcesEntry(ours);
 }
 
 /** A shared title is not enough: two decisions can have one. They must differ only by what was appended. */
-function areTwins(ours: Block, theirs: Block): boolean {
-  if (namesGroup(ours)) return true;
-  const [our, their] = [linesOf(ours), linesOf(theirs)];
+function grewApart(our: string[], their: string[]): boolean {
   const fork = our.findIndex((line, index) => line !== their[index]);
   if (fork < 0 || fork === their.length) return true;
   return (
