@@ -1,0 +1,71 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import type { GitRepository } from './git-repository.ts';
+import type { ObjectId } from './repository.ts';
+import { nulSeparated } from './run-git.ts';
+import type { TreeEntry } from './tree.ts';
+
+const OPERATION_FILES = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+};
+
+/** The git command that the user is in the middle of, if any. */
+export function operationInProgress({ checkout }: GitRepository): string | undefined {
+  return Object.entries(OPERATION_FILES).find(([name]) =>
+    fs.existsSync(path.join(checkout.gitDir, name)),
+  )?.[1];
+}
+
+/** The staged entries in the top-level folders of `files`, by path from the top of the work tree. */
+export async function readIndex(
+  git: GitRepository,
+  files: readonly string[],
+): Promise<Map<string, TreeEntry>> {
+  const index = new Map<string, TreeEntry>();
+  if (files.length === 0) return index;
+  const tops = new Set(files.map((file) => file.split('/')[0]!));
+  for (const row of nulSeparated(
+    await git.run(['--literal-pathspecs', 'ls-files', '--stage', '-z', '--', ...tops]),
+  )) {
+    const [mode = '', id, stage] = row.slice(0, row.indexOf('\t')).split(' ');
+    if (stage === '0') index.set(row.slice(row.indexOf('\t') + 1), { mode, id: id as ObjectId });
+  }
+  return index;
+}
+
+export async function updateIndex(
+  git: GitRepository,
+  entries: readonly (readonly [string, TreeEntry | undefined])[],
+): Promise<void> {
+  if (entries.length === 0) return;
+  const none = '0'.repeat(git.idBytes * 2);
+  const input = entries
+    .map(([file, entry]) => `${entry?.mode ?? 0} ${entry?.id ?? none}\t${file}\0`)
+    .join('');
+  await git.run(['update-index', '-z', '--index-info'], { input });
+}
+
+/** Those of `files` that git ignores and does not track. */
+export async function ignoredAmong(git: GitRepository, files: readonly string[]): Promise<Set<string>> {
+  if (files.length === 0) return new Set();
+  const { stdout } = await git.try(['check-ignore', '-z', '--stdin'], {
+    input: files.map((file) => `./${file}\0`).join(''),
+  });
+  return new Set(nulSeparated(stdout).map((file) => file.slice(2)));
+}
+
+/** Puts a commit of `tree` on the current branch, signed if the user signs. The index is not read. */
+export async function commitOnBranch(
+  git: GitRepository,
+  { tree, parent, message }: { tree: ObjectId; parent: ObjectId | undefined; message: string },
+): Promise<void> {
+  const [config, { name, email }] = await Promise.all([git.config(), git.identity()]);
+  const flags = [...(parent ? ['-p', parent] : []), ...(config.flag('commit.gpgsign') ? ['-S'] : [])];
+  const identity = ['-c', `user.name=${name}`, '-c', `user.email=${email}`];
+  const commit = await git.run([...identity, 'commit-tree', ...flags, tree], { input: `${message}\n` });
+  await git.run(['update-ref', '-m', `commit: ${message.split('\n')[0]}`, 'HEAD', commit, parent ?? '']);
+}
