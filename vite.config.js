@@ -1,12 +1,16 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 
 // Nearly every command needs these, and one file loads faster than forty.
 const CORE = /[\\/]src[\\/](?:[\w-]+\.ts$|(?:git|backends|transaction)[\\/])/;
-const LOADED_ON_DEMAND = /[\\/](?:index|secret-rules|remote[\w-]*)\.ts$/;
+const LOADED_ON_DEMAND = /[\\/](?:index|describe-plan|secret-rules|remote[\w-]*)\.ts$/;
 
 export default defineConfig({
   define: { SQUAD_VERSION: JSON.stringify(manifest.version) },
+  resolve: {
+    alias: { '@secretlint/profiler': fileURLToPath(new URL('src/backends/no-profiler.ts', import.meta.url)) },
+  },
   ssr: { noExternal: true, external: ['jiti', '@lydell/node-pty'] },
   build: {
     ssr: true,

@@ -1,0 +1,48 @@
+import * as path from 'node:path';
+import { RefusedError } from '../errors.ts';
+import { childrenOf, fileVersion, readIfPresent, statOf, statWithoutLinks } from '../files.ts';
+import { MAX_VALUE_BYTES } from '../limits.ts';
+import { unsafeName, type Key } from './key.ts';
+import { Snapshot, type Child } from './snapshot.ts';
+
+/** Plain files, read as they are now. Symbolic links are never followed. */
+export class FolderSnapshot extends Snapshot {
+  readonly dir: string;
+
+  constructor(dir: string) {
+    super();
+    this.dir = dir;
+  }
+
+  async readKey(key: Key): Promise<Buffer | undefined> {
+    const stats = statWithoutLinks(this.dir, key);
+    if (!stats?.isFile()) return undefined;
+    if (stats.size > MAX_VALUE_BYTES) throw valueTooLarge(key);
+    return readIfPresent(path.join(this.dir, key));
+  }
+
+  override async kindOf(key: Key): Promise<Child['kind'] | undefined> {
+    const stats = statWithoutLinks(this.dir, key);
+    return stats && (stats.isDirectory() ? 'folder' : 'file');
+  }
+
+  async children(folder: Key): Promise<Child[]> {
+    if (folder && !statWithoutLinks(this.dir, folder)?.isDirectory()) return [];
+    const dir = path.join(this.dir, folder);
+    return childrenOf(dir)
+      .filter(({ name }) => !unsafeName(name) && name !== '.gitignore')
+      .map((child) => ({
+        name: child.name,
+        kind: child.isFile() ? 'file' : 'folder',
+        get version() {
+          return fileVersion(statOf(dir + path.sep + child.name));
+        },
+      }));
+  }
+}
+
+export function valueTooLarge(key: string): RefusedError {
+  return new RefusedError(
+    `${key} is larger than the limit of ${MAX_VALUE_BYTES >> 20} MB for one value. Split it into several keys.`,
+  );
+}
