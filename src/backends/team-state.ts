@@ -1,5 +1,5 @@
 import * as path from 'node:path';
-import { RefusedError, UsageError } from '../errors.ts';
+import { MissingError, RefusedError, UsageError } from '../errors.ts';
 import { replaceFile, statWithoutLinks } from '../files.ts';
 import type { Content } from '../text.ts';
 import type { Authority } from './authority.ts';
@@ -40,6 +40,11 @@ export class TeamState extends StateBackend {
   async sweptAuthority(onlyKey?: Key): Promise<Authority> {
     const { workspace } = this;
     const authority = await workspace.authority();
+    if (workspace.config.stateLocation === 'external') {
+      throw new MissingError(
+        'Upstream Squad keeps this team outside the repository. Run "squad upgrade" to take it in.',
+      );
+    }
     const changed =
       authority.ref && !workspace.caller.dryRun && (await takeInStrays(workspace, authority, onlyKey));
     return changed ? workspace.authority() : authority;

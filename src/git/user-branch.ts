@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import type { GitRepository } from './git-repository.ts';
 import type { ObjectId } from './repository.ts';
-import { nulSeparated } from './run-git.ts';
+import { gitFailure, nulSeparated } from './run-git.ts';
 import type { TreeEntry } from './tree.ts';
 
 const OPERATION_FILES = {
@@ -49,13 +49,51 @@ export async function updateIndex(
   await git.run(['update-index', '-z', '--index-info'], { input });
 }
 
-/** Those of `files` that git ignores and does not track. */
-export async function ignoredAmong(git: GitRepository, files: readonly string[]): Promise<Set<string>> {
-  if (files.length === 0) return new Set();
-  const { stdout } = await git.try(['check-ignore', '-z', '--stdin'], {
+export interface IgnoreRule {
+  /** The file that holds the rule. */
+  source: string;
+  pattern: string;
+}
+
+/** Those of `files` that git ignores and does not track, each with the rule that says so. */
+export async function ignoredAmong(
+  git: GitRepository,
+  files: readonly string[],
+): Promise<Map<string, IgnoreRule>> {
+  const ignored = new Map<string, IgnoreRule>();
+  for (const [source = '', , pattern = '', file = ''] of await askAbout(git, files, 4, [
+    'check-ignore',
+    '--verbose',
+  ])) {
+    if (!pattern.startsWith('!')) ignored.set(file.slice(2), { source, pattern });
+  }
+  return ignored;
+}
+
+/** Those of `files` that pass through a filter, such as git-crypt or LFS, on their way into git. */
+export async function filteredAmong(git: GitRepository, files: readonly string[]): Promise<string[]> {
+  const rows = await askAbout(git, files, 3, ['check-attr', 'filter']);
+  return rows
+    .filter(([, , value]) => value !== 'unspecified' && value !== 'unset')
+    .map(([file = '']) => file.slice(2));
+}
+
+async function askAbout(
+  git: GitRepository,
+  files: readonly string[],
+  columns: number,
+  args: string[],
+): Promise<string[][]> {
+  if (files.length === 0) return [];
+  // The leading "./" keeps a name that starts with a colon from being read as pathspec magic.
+  const { status, stdout, stderr } = await git.try([...args, '-z', '--stdin'], {
     input: files.map((file) => `./${file}\0`).join(''),
   });
-  return new Set(nulSeparated(stdout).map((file) => file.slice(2)));
+  if (status !== 0 && status !== 1) throw gitFailure(args, stderr);
+  const fields = nulSeparated(stdout);
+  return Array.from({ length: fields.length / columns }, (_, row) =>
+    fields.slice(row * columns, (row + 1) * columns),
+  );
 }
 
 /** Puts a commit of `tree` on the current branch, signed if the user signs. The index is not read. */

@@ -4,7 +4,7 @@ import { GitBackend } from '../backends/git-backend.ts';
 import type { Key } from '../backends/key.ts';
 import type { Snapshot } from '../backends/snapshot.ts';
 import type { StateBackend } from '../backends/state-backend.ts';
-import { BusyError, MissingError } from '../errors.ts';
+import { BusyError, CorruptError, listing, MissingError } from '../errors.ts';
 import { readIfPresent, removeFile, stageFile, statOf } from '../files.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import type { RefName } from '../git/repository.ts';
@@ -38,6 +38,7 @@ export async function applyPlan(site: Site, plan: Plan): Promise<string[]> {
     }
     await applyRefs(site, plan);
     for (const ref of new Set(plan.state.map((edit) => edit.ref))) await applyState(site, plan, ref);
+    if (plan.move) await verifyCopies(site, plan);
     for (const { key, after } of plan.gitConfig) {
       if (after === undefined) await site.git?.try(['config', '--local', '--unset-all', '--', key]);
       else await site.git?.run(['config', '--local', '--replace-all', '--', key, after]);
@@ -76,6 +77,15 @@ async function applyState({ git, customBackend }: Site, plan: Plan, ref: RefName
     }
     return changes;
   }, plan);
+}
+
+/** Git itself must find every copy before an original is deleted. */
+async function verifyCopies({ git }: Site, { state }: Plan): Promise<void> {
+  const copies = state.filter(({ ref, after }) => ref && after).map(({ ref, key }) => `${ref}:${key}`);
+  const found = await Promise.all(copies.map((copy) => git?.describe(copy)));
+  const missing = copies.filter((_, index) => !found[index]);
+  if (missing.length > 0)
+    throw new CorruptError(listing('Nothing was moved, because git cannot read these copies:', missing));
 }
 
 function applyFile({ root, git }: Site, edit: FileEdit, staged: Map<FileEdit, string>): boolean {

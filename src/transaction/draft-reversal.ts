@@ -1,40 +1,61 @@
 import * as path from 'node:path';
+import { formatMarker, MARKER_KEY, parseMarker } from '../backends/marker.ts';
+import { isInside } from '../files.ts';
 import { sameBytes } from '../text.ts';
 import type { Draft } from './draft.ts';
-import { reversedPlan, type Plan } from './plan.ts';
+import { reversedPlan, type FileEdit, type Plan, type StateEdit } from './plan.ts';
+import { refuseDuringGitOperation } from './plan-commit.ts';
 import { reconcile } from './reconcile.ts';
+import { reverseMove } from './reverse-move.ts';
 
 /** Drafts the opposite of `plan`, keeping entries written since. Gives whatever has later edits that it would overwrite. */
 export async function draftReversal(draft: Draft, plan: Plan): Promise<string[]> {
-  const back = reversedPlan(plan);
   const edited: string[] = [];
-  for (const edit of back.files) {
-    const file = path.resolve(draft.workspace.root, edit.path);
-    const current = draft.files.read(file);
-    const untouched = sameBytes(current, edit.before) || sameBytes(current, edit.after);
-    const { content, clean } = edit.key
-      ? reconcile(edit.key, edit, current)
-      : { content: edit.after, clean: untouched };
-    if (!clean) edited.push(edit.path);
-    else if (content) draft.files.write(file, content, { mode: edit.mode?.after });
-    else draft.files.remove(file);
-  }
-  for (const edit of back.state) {
-    const store = edit.ref ? await draft.store(edit.ref) : draft.state;
-    const { content, clean } = reconcile(edit.key, edit, await store.readKey(edit.key));
-    if (!clean) edited.push(edit.key);
-    else if ('set' in store && edit.ref) (await draft.store(edit.ref)).set(edit.key, content);
-    else if (content) draft.state.write(edit.key, content);
-    else draft.state.delete(edit.key);
-  }
-  for (const { name, before, after } of back.refs) {
-    if ((await draft.ref(name)) === before) await draft.setRef(name, after);
-    else edited.push(name);
-  }
-  for (const { key, before, after } of back.gitConfig) {
-    if ([before, after].includes((await draft.gitConfig()).local(key))) await draft.setGitConfig(key, after);
-    else edited.push(`git config ${key}`);
-  }
-  draft.planCommit = async () => back.commit;
+  const reverse = async (part: Plan): Promise<void> => {
+    const back = reversedPlan(part);
+    for (const edit of back.files) if (!reverseFile(draft, edit)) edited.push(edit.path);
+    for (const edit of back.state) if (!(await reverseKey(draft, edit))) edited.push(edit.key);
+    for (const { name, before, after } of back.refs) {
+      if ((await draft.ref(name)) === before) await draft.setRef(name, after);
+      else edited.push(name);
+    }
+    for (const { key, before, after } of back.gitConfig) {
+      if ([before, after].includes((await draft.gitConfig()).local(key)))
+        await draft.setGitConfig(key, after);
+      else edited.push(`git config ${key}`);
+    }
+    if (back.commit) refuseDuringGitOperation(draft);
+    draft.planCommit = async () => back.commit;
+  };
+  await (plan.move ? reverseMove(draft, plan, plan.move, reverse) : reverse(plan));
   return edited;
+}
+
+function reverseFile({ files, workspace }: Draft, edit: FileEdit): boolean {
+  const file = path.resolve(workspace.root, edit.path);
+  const current = files.read(file);
+  // Our own notes about this clone change by themselves, and are nobody's edit.
+  const untouched =
+    sameBytes(current, edit.before) || sameBytes(current, edit.after) || isInside(workspace.controlDir, file);
+  const { content, clean } = edit.key
+    ? reconcile(edit.key, edit, current)
+    : { content: edit.after, clean: untouched };
+  if (content) files.write(file, content, { mode: edit.mode?.after });
+  else files.remove(file);
+  return clean;
+}
+
+async function reverseKey(draft: Draft, edit: StateEdit): Promise<boolean> {
+  const store = await draft.store(edit.ref);
+  if (edit.key === MARKER_KEY) {
+    // Markers only ever count up, so that teammates who saw a move follow it back.
+    store.set(
+      edit.key,
+      edit.after && formatMarker({ ...parseMarker(edit.after), generation: draft.authority.generation + 1 }),
+    );
+    return true;
+  }
+  const { content, clean } = reconcile(edit.key, edit, await store.readKey(edit.key));
+  store.set(edit.key, content);
+  return clean;
 }

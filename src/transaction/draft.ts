@@ -8,6 +8,7 @@ import { checkedRevisions, type WriteOptions } from '../backends/state-backend.t
 import { TeamRoutes } from '../backends/team-routes.ts';
 import { TreeSnapshot } from '../backends/tree-snapshot.ts';
 import type { Workspace } from '../backends/workspace.ts';
+import { MissingError } from '../errors.ts';
 import { isInside, relativePath } from '../files.ts';
 import type { GitConfig } from '../git/git-config.ts';
 import type { ObjectId, RefName, RefUpdate } from '../git/repository.ts';
@@ -30,6 +31,7 @@ export class Draft {
   move: Plan['move'];
   /** Set to have the finished plan's file edits committed or staged. */
   planCommit: ((files: FileEdit[]) => Promise<CommitEdit | undefined>) | undefined;
+  private readonly memory: OverlaySnapshot;
   private readonly stores = new Map<RefName | undefined, OverlaySnapshot>();
   private readonly refs = new Map<RefName, RefUpdate>();
   private readonly configEdits = new Map<string, GitConfigEdit>();
@@ -40,7 +42,8 @@ export class Draft {
     this.authority = authority;
     this.folderName = workspace.folderName;
     this.files = new DraftFiles(workspace.root, workspace.git?.checkout.root ?? workspace.root);
-    this.stores.set(authority.ref, new OverlaySnapshot(authority.snapshot));
+    this.memory = new OverlaySnapshot(authority.snapshot);
+    if (authority.ref || workspace.customBackend) this.stores.set(authority.ref, this.memory);
     this.state = this.routedState();
   }
 
@@ -72,12 +75,14 @@ export class Draft {
   }
 
   /** The tree of a state ref, unchecked and unrouted. What is `set` in it becomes one commit on that ref. */
-  async store(ref: RefName): Promise<OverlaySnapshot> {
-    if (!this.stores.has(ref))
+  async store(ref: RefName | undefined): Promise<OverlaySnapshot> {
+    if (!this.stores.has(ref)) {
+      if (!ref) throw new MissingError('This needs the custom backend that the team was opened with.');
       this.stores.set(
         ref,
         new OverlaySnapshot(await TreeSnapshot.at(this.workspace.requireGit(ref), await this.ref(ref))),
       );
+    }
     return this.stores.get(ref)!;
   }
 
@@ -130,7 +135,7 @@ export class Draft {
       this.authority,
       path.join(this.workspace.root, this.folderName),
     );
-    return new DraftState(routes, this.files, this.stores.get(this.authority.ref)!);
+    return new DraftState(routes, this.files, this.memory);
   }
 
   private memoryKeyOf(file: string): Key | undefined {
