@@ -1,1 +1,2 @@
-export {};
+export { checkHooks, type HookProblem } from '../hooks/check-hooks.ts';
+export { installHooks, uninstallHooks } from '../hooks/install-hooks.ts';

@@ -1,0 +1,31 @@
+import { installHooks, uninstallHooks } from '../../hooks/install-hooks.ts';
+import { defineCommand } from '../command.ts';
+
+export default [
+  defineCommand({
+    name: 'hooks install',
+    summary: 'Set up the git hooks that sync memory, or the merge driver on the local backend',
+    example: 'squad hooks install',
+    writes: true,
+    async run({ open }) {
+      const result = await installHooks(await open());
+      const text =
+        result.backend === 'local'
+          ? 'Git merges memory files by entry in this clone. The local backend needs no hooks.'
+          : 'The git hooks are installed: commits, pulls and pushes now sync memory in the background.';
+      return { data: result, text };
+    },
+  }),
+  defineCommand({
+    name: 'hooks uninstall',
+    summary: "Remove Squad's git hooks and merge driver from this clone, and keep them out",
+    example: 'squad hooks uninstall',
+    writes: true,
+    async run({ open }) {
+      return {
+        data: await uninstallHooks(await open()),
+        text: 'Removed the git hooks and the merge driver. Share memory with "squad sync"; "squad hooks install" puts them back.',
+      };
+    },
+  }),
+];
