@@ -1,0 +1,12 @@
+import { sameBytes } from '../text.ts';
+import type { Draft } from '../transaction/draft.ts';
+
+/** Copies a file to `<file>.local-backup`, or to the next free number, and tells the user why. */
+export function planBackup(draft: Draft, file: string, reason: string): void {
+  const content = draft.files.read(file)!;
+  let backup = `${file}.local-backup`;
+  for (let n = 2; draft.files.exists(backup) && !sameBytes(draft.files.read(backup), content); n++)
+    backup = `${file}.local-backup-${n}`;
+  draft.files.write(backup, content);
+  draft.workspace.caller.warn(`${file} ${reason}. Its text is saved in ${backup}.`);
+}
