@@ -13,6 +13,8 @@ export interface SecretFinding {
   rule: string;
 }
 
+const MAX_FINDINGS = 20;
+
 /** Secrets in the new text of `revisions`. One that was there before, in any of them, has only moved. */
 export async function findSecrets(revisions: readonly Revision[]): Promise<SecretFinding[]> {
   const findings: SecretFinding[] = [];
@@ -23,6 +25,7 @@ export async function findSecrets(revisions: readonly Revision[]): Promise<Secre
     if (text.trim() === '') continue;
     const { scanForSecrets } = await import('./secret-rules.ts');
     for (const { rule, offset, secret } of await scanForSecrets(text)) {
+      if (findings.length === MAX_FINDINGS) return findings;
       if (revisions.some((revision) => revision.before?.includes(secret))) continue;
       findings.push({
         key,
@@ -38,7 +41,7 @@ export async function findSecrets(revisions: readonly Revision[]): Promise<Secre
 export async function screenSecrets(revisions: readonly Revision[]): Promise<void> {
   const findings = await findSecrets(revisions);
   if (findings.length === 0) return;
-  const places = findings.slice(0, 20).map(({ key, line, rule }) => `${key}, line ${line}: ${rule}`);
+  const places = findings.map(({ key, line, rule }) => `${key}, line ${line}: ${rule}`);
   throw new RefusedError(
     `${listing('Refusing to store what looks like a secret:', places)}\n` +
       'Nothing was written. Replace it with a placeholder such as $TOKEN. If it is no secret, a person can pass --allow-secret.',

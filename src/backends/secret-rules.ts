@@ -14,12 +14,40 @@ const config = {
     .map((rule) => ({ id: rule.meta.id, rule })),
 } as Parameters<typeof lintSource>[0]['options']['config'];
 
+/** Common credentials that secretlint's preset lets through, such as short elliptic-curve keys. */
+const EXTRA_RULES: Record<string, RegExp> = {
+  'privatekey (PrivateKey)':
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]){1,20}[A-Za-z0-9+/]{60}/g,
+  'aws (AWSAccessKeyID)': /\b(?:AKIA|ASIA)[A-Z2-7]{16}\b/g,
+  'gitlab (GITLAB_TOKEN)': /\bglpat-[\w-]{20}/g,
+  'google (GOOGLE_API_KEY)': /\bAIza[\w-]{35}(?![\w-])/g,
+  'stripe (STRIPE_KEY)': /\b[sr]k_live_[A-Za-z0-9]{24}/g,
+};
+
+const FILLER =
+  /x{8}|X{8}|0{12}|\*{4}|EXAMPLE|(?:\b|_)(?:your|YOUR|redacted|REDACTED|placeholder|changeme)(?:\b|_)/;
+const PASSWORD_NAME =
+  /^(?:[A-Z]+_)*(?:TOKEN|PAT|KEY|SECRET|PASS|PASSWORD)$|^(?:my_?)?(?:token|secret|pass|passwd|password)$|^%\w+%$/;
+
 export async function scanForSecrets(content: string): Promise<SecretMatch[]> {
   const source = { content, filePath: 'state.md', ext: '.md', contentType: 'text' } as const;
   const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
-  return messages.map(({ ruleId, messageId, range }) => ({
-    rule: `${ruleId.replace('@secretlint/secretlint-rule-', '')} (${messageId})`,
-    offset: range[0],
-    secret: content.slice(range[0], range[1]),
-  }));
+  const found = new Map<number, SecretMatch>();
+  for (const [rule, pattern] of Object.entries(EXTRA_RULES)) {
+    for (const match of content.matchAll(pattern))
+      found.set(match.index, { rule, offset: match.index, secret: match[0] });
+  }
+  for (const { ruleId, messageId, range } of messages) {
+    const rule = `${ruleId.replace('@secretlint/secretlint-rule-', '')} (${messageId})`;
+    found.set(range[0], { rule, offset: range[0], secret: content.slice(range[0], range[1]) });
+  }
+  return [...found.values()]
+    .filter(({ secret }) => !isPlaceholder(secret))
+    .sort((a, b) => a.offset - b.offset);
+}
+
+function isPlaceholder(text: string): boolean {
+  const [, user, password] = /:\/\/([^:/@]*):([^@]*)@/.exec(text) ?? [];
+  if (password === undefined) return FILLER.test(text);
+  return password === user || PASSWORD_NAME.test(password) || FILLER.test(password);
 }
