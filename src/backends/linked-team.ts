@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import * as path from 'node:path';
 import { MissingError } from '../errors.ts';
 import type { SquadConfig } from './config.ts';
-import { personalHome, teamFolderIn } from './locate-team.ts';
+import { personalHome, teamFolderAt } from './locate-team.ts';
 
 export type TeamLink =
   | { kind: 'none' }
@@ -12,21 +12,28 @@ export type TeamLink =
   | { kind: 'linked'; dir: string };
 
 /** What `teamRoot` in the config of the team folder `dir` means on this machine. */
-export function teamLinkOf(dir: string, config: SquadConfig): TeamLink {
+export function teamLinkOf(dir: string, config: SquadConfig, mainDir: string = dir): TeamLink {
   const root = path.dirname(dir);
-  const target = path.resolve(root, config.teamRoot?.replaceAll('\\', '/') ?? '.');
+  const target = resolveStoredPath({ dir, privateDir: mainDir }, config.teamRoot ?? '.');
   if (target === root || target === dir) return { kind: 'none' };
   // `linked` marks a link that the user asked for, which is never stale.
   const chosen = config.linked === true;
   if (!chosen && [upstreamProfileDir(), personalHome(), path.join(homedir(), '.squad')].includes(target))
     return { kind: 'stale' };
-  const folderName = teamFolderIn(target);
-  if (folderName) return { kind: 'linked', dir: path.join(target, folderName) };
-  if (fs.existsSync(path.join(target, 'team.md'))) return { kind: 'linked', dir: target };
+  const linkedDir = teamFolderAt(target);
+  if (linkedDir) return { kind: 'linked', dir: linkedDir };
   if (!chosen && fs.existsSync(path.join(dir, 'team.md'))) return { kind: 'stale' };
   throw new MissingError(
     `This project is linked to the team at ${config.teamRoot}, which is not there. Clone it, or run "squad link PATH".`,
   );
+}
+
+/** A path from a team file. A relative one starts at the project or, failing that, at its main checkout. */
+export function resolveStoredPath(team: { dir: string; privateDir: string }, stored: string): string {
+  const from = (dir: string): string => path.resolve(dir, '..', stored.replaceAll('\\', '/'));
+  return team.dir === team.privateDir || fs.existsSync(from(team.dir))
+    ? from(team.dir)
+    : from(team.privateDir);
 }
 
 /** Where upstream Squad keeps per-user files, external state included. */

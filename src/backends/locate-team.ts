@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { homedir } from 'node:os';
 import * as path from 'node:path';
 import { MissingError } from '../errors.ts';
-import { statWithoutLinks, unlessMissing } from '../files.ts';
+import { isInside, statWithoutLinks, unlessMissing } from '../files.ts';
 import { findCheckout, type Checkout } from '../git/find-checkout.ts';
 
 export type TeamFolderName = '.squad' | '.ai-team';
@@ -23,14 +23,27 @@ export function teamFolderIn(root: string): TeamFolderName | undefined {
   return (['.squad', '.ai-team'] as const).find((name) => statWithoutLinks(root, name)?.isDirectory());
 }
 
+/** The team's folder, given the repository that holds it or that folder itself. */
+export function teamFolderAt(place: string): string | undefined {
+  const folderName = teamFolderIn(place);
+  if (folderName) return path.join(place, folderName);
+  const marks = ['team.md', 'decisions.md', 'routing.md', 'skills'];
+  return marks.some((name) => fs.existsSync(path.join(place, name))) ? place : undefined;
+}
+
 /** Walks up to the top of the work tree. A linked work tree without a team uses the main checkout's. */
 export async function locateTeam(from: string): Promise<TeamLocation | undefined> {
   const start = realFolder(from);
   const checkout = await findCheckout(start);
-  const personal = unlessMissing(() => fs.realpathSync.native(personalHome()));
+  const [personal, usual] = [personalHome(), path.join(homedir(), '.squad')].map((folder) =>
+    unlessMissing(() => fs.realpathSync.native(folder)),
+  );
   for (let root = start; ; root = path.dirname(root)) {
     const folderName = teamFolderIn(root);
-    if (folderName && path.join(root, folderName) !== personal) return { root, folderName, checkout };
+    const dir = path.join(root, folderName ?? '');
+    const fromOutside = root === personal && start !== root && start !== dir && !isInside(dir, start);
+    if (folderName && dir !== personal && dir !== usual && !fromOutside)
+      return { root, folderName, checkout };
     if (root === checkout?.root || root === path.dirname(root)) break;
   }
   return checkout && checkout.mainRoot !== checkout.root ? locateTeam(checkout.mainRoot) : undefined;

@@ -46,6 +46,8 @@ export class Workspace {
   readonly state: TeamState;
   readonly customBackend: StateBackend | undefined;
   readonly lock: WriteLock;
+  /** Stands in for the config's link while a plan that changes it is drawn up. */
+  plannedLink: TeamLink | undefined;
   private readonly recover: WorkspaceParts['recover'];
   private readonly foundFolder: TeamFolderName;
   private loaded: { version: string; config: SquadConfig } | undefined;
@@ -90,7 +92,7 @@ export class Workspace {
   }
 
   get link(): TeamLink {
-    return teamLinkOf(this.dir, this.config);
+    return this.plannedLink ?? teamLinkOf(this.dir, this.config, this.privateDir);
   }
 
   /** Exists while a plan is being applied, and after its process was killed. */

@@ -41,5 +41,6 @@ export function change<T>(
     planListenerOf(workspace)?.(plan);
     return result;
   };
-  return dryRun ? run() : workspace.exclusive(run);
+  const runOnce = (): Promise<T> => run().finally(() => (workspace.plannedLink = undefined));
+  return dryRun ? runOnce() : workspace.exclusive(runOnce);
 }

@@ -1,6 +1,7 @@
 import * as path from 'node:path';
 import type { Authority } from '../backends/authority.ts';
 import type { Key } from '../backends/key.ts';
+import type { TeamLink } from '../backends/linked-team.ts';
 import type { TeamFolderName } from '../backends/locate-team.ts';
 import { OverlaySnapshot } from '../backends/overlay-snapshot.ts';
 import { classOf } from '../backends/ownership.ts';
@@ -55,6 +56,12 @@ export class Draft {
   /** Later steps find the team in `.squad/`. Moving the files is the caller's job. */
   useSquadFolder(): void {
     this.folderName = '.squad';
+    this.state = this.routedState();
+  }
+
+  /** Later steps find the team's definition where `link` says. Call it before any write to `state`. */
+  useLink(link: TeamLink): void {
+    this.workspace.plannedLink = link;
     this.state = this.routedState();
   }
 
