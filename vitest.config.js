@@ -10,7 +10,11 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       suite('quick', 'test', { exclude: SLOW_SUITES.map((name) => `test/${name}/**`) }),
-      ...SLOW_SUITES.map((name) => suite(name, `test/${name}`, { testTimeout: 600_000 })),
+      suite('hosts', 'test/hosts', {
+        testTimeout: 600_000,
+        globalSetup: 'test/hosts/support/install-hosts.js',
+      }),
+      suite('matrix', 'test/matrix', { testTimeout: 600_000 }),
     ],
   },
 });
