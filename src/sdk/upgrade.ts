@@ -1,1 +1,4 @@
-export {};
+export { readCasting, type Casting, type CastRecord } from '../team/casting/index.ts';
+export { addOptionalMember, removeOptionalMember, type RosterChange } from '../upgrade/optional-members.ts';
+export { scrubEmails, type Scrubbed } from '../upgrade/scrub-emails.ts';
+export { upgrade, type Upgrade } from '../upgrade/upgrade.ts';

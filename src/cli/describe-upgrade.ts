@@ -1,0 +1,49 @@
+import { plural } from '../text.ts';
+import type { FileChange } from '../upgrade/refresh-file.ts';
+import { COORDINATOR } from '../upgrade/stamps.ts';
+import type { Upgrade } from '../upgrade/upgrade.ts';
+import { describeMove } from './describe-move.ts';
+
+const CASTING: Partial<Record<Upgrade['casting']['form'], string>> = {
+  legacy: 'Converted the casting state',
+  handwritten: 'Repaired the casting registry',
+  missing: 'Created the casting registry',
+};
+
+export function describeUpgrade(result: Upgrade, { askedToMove }: { askedToMove: boolean }): string {
+  const { from, to, files, directory, casting, backend } = result;
+  const scrubbed = directory?.scrubbed.reduce((sum, { addresses }) => sum + addresses, 0);
+  const steps = [
+    directory && `Moved ${plural(directory.files, 'file')} from .ai-team/ to .squad/`,
+    scrubbed &&
+      `Scrubbed ${plural(scrubbed, 'e-mail address', 'e-mail addresses')}; earlier commits still hold them`,
+    result.removedTeamRoot && 'Removed obsolete "teamRoot" setting from .squad/config.json.',
+    CASTING[casting.form]?.concat(casting.archive ? `; the originals are in ${casting.archive}/` : ''),
+    ...files.map((file) => describeFile(file, result)),
+    result.otherFiles.length > 0 && `Updated ${result.otherFiles.join(', ')}`,
+    backend.moved && !askedToMove && `Took over the team's memory on the ${backend.to} backend`,
+  ].filter(Boolean);
+  const current = from === to && !result.fromUpstream && files.length === 0;
+  return [
+    ...steps.map((step) => `✅ ${step}`),
+    ...result.foreignWorkflows.map(
+      (path) => `Kept ${path}, which this Squad did not write. --force replaces it.`,
+    ),
+    casting.form === 'refused' &&
+      '⚠ Casting state was not converted: see the warning, or run "squad doctor".',
+    current ? `✅ Already up to date (v${to})` : `Squad is upgraded. (v${to})`,
+    askedToMove
+      ? describeMove(backend)
+      : steps.length > 0 && 'Review the changes and commit them, or take them back with "squad undo".',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function describeFile({ path, action, backup }: FileChange, { from, to, fromUpstream }: Upgrade): string {
+  const upgraded = path === COORDINATOR && action !== 'created' && (fromUpstream || from !== to);
+  const what = upgraded
+    ? `Upgraded coordinator from ${fromUpstream ? 'upstream ' : ''}${from} to ${to}`
+    : `${action === 'merged' ? 'Updated' : action[0]!.toUpperCase() + action.slice(1)} ${path}`;
+  return what + (backup ? `; the old file is ${backup}` : action === 'merged' ? ', keeping your edits' : '');
+}

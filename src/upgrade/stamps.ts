@@ -1,0 +1,64 @@
+export const COORDINATOR = '.github/agents/squad.agent.md';
+
+const VERSION_TEXT = String.raw`\d+\.\d+\.\d+(?:[-+][\w.+-]*\w)?`;
+
+/** What stands before a version in the coordinator, in any release, in the order in which they are trusted. */
+const STAMP_PREFIXES = [
+  String.raw`<!-- ?version: ?`,
+  String.raw`<!-- squad-cli v`,
+  String.raw`<!-- squad-engine v?`,
+  String.raw`^version: ?["']?`,
+  String.raw`^name: ?["']?Squad \(v`,
+  String.raw`^- \*\*Version:\*\* `,
+  '`Squad v',
+];
+
+const CAPABILITIES = [
+  '<!-- SQUAD:TEAM-CAPABILITIES:BEGIN -->',
+  '<!-- SQUAD:TEAM-CAPABILITIES:END -->',
+] as const;
+
+/** The version that a coordinator of any release is stamped with. */
+export function stampOf(coordinator: string): string {
+  const stamps = STAMP_PREFIXES.map(
+    (prefix) => new RegExp(`${prefix}(${VERSION_TEXT})`, 'm').exec(coordinator)?.[1],
+  );
+  return stamps.find((stamp) => stamp !== undefined) ?? '0.0.0';
+}
+
+/** Upstream's versions overlap with ours, so the number alone does not tell. */
+export function isOurCoordinator(coordinator: string): boolean {
+  return coordinator.includes('squad-engine');
+}
+
+/** `coordinator` with the stamps and the generated block of `model`, which are never a user's edit. */
+export function withGeneratedPartsOf(model: string, coordinator: string): string {
+  const version = stampOf(model);
+  const stamps = new RegExp(`(${STAMP_PREFIXES.join('|')})${VERSION_TEXT}`, 'gm');
+  const stamped = coordinator.replace(stamps, (_, prefix: string) => prefix + version);
+  return withCapabilities(stamped, splitAtCapabilities(model)?.[1] ?? '\n');
+}
+
+export function withCapabilities(coordinator: string, block: string): string {
+  const parts = splitAtCapabilities(coordinator);
+  return parts ? parts[0] + block + parts[2] : coordinator;
+}
+
+function splitAtCapabilities(text: string): [string, string, string] | undefined {
+  const begin = text.indexOf(CAPABILITIES[0]);
+  const [start, end] = [begin + CAPABILITIES[0].length, text.indexOf(CAPABILITIES[1], begin)];
+  return begin >= 0 && end >= 0 ? [text.slice(0, start), text.slice(start, end), text.slice(end)] : undefined;
+}
+
+/** By the rules of semantic versions: a prerelease comes before its release. */
+export function isNewer(version: string, than: string): boolean {
+  const [[core, prerelease], [otherCore, otherPrerelease]] = [partsOf(version), partsOf(than)];
+  const compare = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+  if (core !== otherCore) return compare(core, otherCore) > 0;
+  return otherPrerelease !== '' && (prerelease === '' || compare(prerelease, otherPrerelease) > 0);
+}
+
+function partsOf(version: string): [string, string] {
+  const [core = '', ...prerelease] = version.split('+')[0]!.split('-');
+  return [core, prerelease.join('-')];
+}
