@@ -1,6 +1,6 @@
+import { COPILOT_COORDINATOR } from '../clients/configured-hosts.ts';
 import { plural } from '../text.ts';
 import type { FileChange } from '../upgrade/refresh-file.ts';
-import { COORDINATOR } from '../upgrade/stamps.ts';
 import type { Upgrade } from '../upgrade/upgrade.ts';
 import { describeMove } from './describe-move.ts';
 
@@ -41,7 +41,7 @@ export function describeUpgrade(result: Upgrade, { askedToMove }: { askedToMove:
 }
 
 function describeFile({ path, action, backup }: FileChange, { from, to, fromUpstream }: Upgrade): string {
-  const upgraded = path === COORDINATOR && action !== 'created' && (fromUpstream || from !== to);
+  const upgraded = path === COPILOT_COORDINATOR && action !== 'created' && (fromUpstream || from !== to);
   const what = upgraded
     ? `Upgraded coordinator from ${fromUpstream ? 'upstream ' : ''}${from} to ${to}`
     : `${action === 'merged' ? 'Updated' : action[0]!.toUpperCase() + action.slice(1)} ${path}`;

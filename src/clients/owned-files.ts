@@ -34,7 +34,7 @@ export async function ownedFiles(
 export function copilotFiles({ description, prompt }: Agent): GeneratedFile[] {
   const content = withFrontMatter(
     { name: 'Squad', description },
-    `<!-- version: ${VERSION} -->\n\n${prompt}`,
+    `<!-- version: ${VERSION} -->\n<!-- installed by squad-engine -->\n\n${prompt}`,
   );
   return [{ path: COPILOT_COORDINATOR, content }, ...builtInSkills('.github/skills')];
 }

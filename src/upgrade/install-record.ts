@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
+import { COPILOT_COORDINATOR } from '../clients/configured-hosts.ts';
 import { RefusedError } from '../errors.ts';
 import { formatJson, parseJson, plainText, withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { VERSION } from '../version.ts';
-import { COORDINATOR, isNewer, isOurCoordinator, stampOf } from './stamps.ts';
+import { isNewer, isOurCoordinator, stampOf } from './stamps.ts';
 
 const INSTALLER = 'squad-engine';
 const RECORD_KEY = 'templates/.installed.json';
@@ -29,7 +30,7 @@ export interface Installed {
 /** Refuses a repository that a newer release has written. */
 export function readInstalled(draft: Draft): Installed {
   const file = draft.pathOf(RECORD_KEY);
-  const [bytes, coordinator] = [draft.files.read(file), plainText(draft.files.read(COORDINATOR))];
+  const [bytes, coordinator] = [draft.files.read(file), plainText(draft.files.read(COPILOT_COORDINATOR))];
   const recorded = bytes && parseJson(file, bytes, stampSchema).version;
   const stamp = coordinator ? stampOf(coordinator) : undefined;
   const ours = isOurCoordinator(coordinator);

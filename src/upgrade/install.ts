@@ -1,3 +1,4 @@
+import { COPILOT_COORDINATOR } from '../clients/configured-hosts.ts';
 import { ownedFiles } from '../clients/owned-files.ts';
 import { planClients } from '../clients/plan-clients.ts';
 import { parseBackendName, type BackendName } from '../backends/backend-name.ts';
@@ -5,7 +6,7 @@ import type { Draft } from '../transaction/draft.ts';
 import { planGitRules } from './git-rules.ts';
 import { planInstallRecord, readInstalled } from './install-record.ts';
 import { comparable, planRefresh, type FileChange } from './refresh-file.ts';
-import { COORDINATOR, withCapabilities } from './stamps.ts';
+import { withEmptyCapabilities } from './stamps.ts';
 
 export interface InstallOptions {
   /** Hosts to add to the configured ones. */
@@ -76,7 +77,7 @@ async function planOwnedFiles(draft: Draft, { force = false, ...options }: Insta
       discardEdits: force || byUpstream,
     });
     if (refreshed) install.files.push(refreshed);
-    recorded.set(path, path === COORDINATOR ? withCapabilities(template, '\n') : template);
+    recorded.set(path, path === COPILOT_COORDINATOR ? withEmptyCapabilities(template) : template);
   }
 
   // Workflows that are no longer refreshed stay, with the script that they call.

@@ -1,7 +1,9 @@
+import { COPILOT_COORDINATOR } from '../clients/configured-hosts.ts';
+import { planBackupCopy } from '../clients/backup.ts';
 import { mergeText } from '../merge/merge-text.ts';
-import { sameBytes, withNewlinesOf } from '../text.ts';
+import { withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
-import { COORDINATOR, withGeneratedPartsOf } from './stamps.ts';
+import { withGeneratedPartsOf } from './stamps.ts';
 
 export interface FileChange {
   path: string;
@@ -31,25 +33,17 @@ export function planRefresh(
   }
   const wanted = comparable(template);
   const restamped = (content: string | Buffer): string =>
-    path === COORDINATOR ? withGeneratedPartsOf(wanted, comparable(content)) : comparable(content);
+    path === COPILOT_COORDINATOR ? withGeneratedPartsOf(wanted, comparable(content)) : comparable(content);
   const [current, installed] = [restamped(present), base === undefined ? undefined : restamped(base)];
   const edited = current !== installed && current !== wanted;
   const canMerge = installed !== undefined && !discardEdits;
   const merged = !edited ? wanted : canMerge ? mergeText(installed, current, wanted) : undefined;
   if (merged === comparable(present)) return undefined;
 
+  const backup = merged === undefined && planBackupCopy(draft, path);
   const model = present.toString('latin1');
   const text = (model.startsWith(BOM) ? BOM : '') + withNewlinesOf(model, merged ?? wanted);
   draft.files.write(path, Buffer.from(text, 'latin1'));
-  if (merged === undefined) return { path, action: 'replaced', backup: planBackup(draft, path, present) };
+  if (backup) return { path, action: 'replaced', backup };
   return { path, action: edited ? 'merged' : 'updated' };
-}
-
-/** A backup is never overwritten: later ones are numbered. */
-function planBackup(draft: Draft, path: string, content: Buffer): string {
-  for (let number = 1; ; number++) {
-    const backup = `${path}.local-backup${number > 1 ? `.${number}` : ''}`;
-    if (!draft.files.exists(backup)) draft.files.write(backup, content);
-    if (sameBytes(draft.files.read(backup), content)) return backup;
-  }
 }

@@ -1,4 +1,4 @@
-export const COORDINATOR = '.github/agents/squad.agent.md';
+import { capabilitiesIn } from '../clients/agents.ts';
 
 const VERSION_TEXT = String.raw`\d+\.\d+\.\d+(?:[-+][\w.+-]*\w)?`;
 
@@ -6,17 +6,11 @@ const VERSION_TEXT = String.raw`\d+\.\d+\.\d+(?:[-+][\w.+-]*\w)?`;
 const STAMP_PREFIXES = [
   String.raw`<!-- ?version: ?`,
   String.raw`<!-- squad-cli v`,
-  String.raw`<!-- squad-engine v?`,
   String.raw`^version: ?["']?`,
   String.raw`^name: ?["']?Squad \(v`,
   String.raw`^- \*\*Version:\*\* `,
   '`Squad v',
 ];
-
-const CAPABILITIES = [
-  '<!-- SQUAD:TEAM-CAPABILITIES:BEGIN -->',
-  '<!-- SQUAD:TEAM-CAPABILITIES:END -->',
-] as const;
 
 /** The version that a coordinator of any release is stamped with. */
 export function stampOf(coordinator: string): string {
@@ -28,7 +22,7 @@ export function stampOf(coordinator: string): string {
 
 /** Upstream's versions overlap with ours, so the number alone does not tell. */
 export function isOurCoordinator(coordinator: string): boolean {
-  return coordinator.includes('squad-engine');
+  return coordinator.includes('installed by squad-engine');
 }
 
 /** `coordinator` with the stamps and the generated block of `model`, which are never a user's edit. */
@@ -36,18 +30,18 @@ export function withGeneratedPartsOf(model: string, coordinator: string): string
   const version = stampOf(model);
   const stamps = new RegExp(`(${STAMP_PREFIXES.join('|')})${VERSION_TEXT}`, 'gm');
   const stamped = coordinator.replace(stamps, (_, prefix: string) => prefix + version);
-  return withCapabilities(stamped, splitAtCapabilities(model)?.[1] ?? '\n');
+  return withCapabilities(stamped, capabilitiesIn(model));
 }
 
-export function withCapabilities(coordinator: string, block: string): string {
-  const parts = splitAtCapabilities(coordinator);
-  return parts ? parts[0] + block + parts[2] : coordinator;
+/** The block lists the team, so the install record keeps only its markers. */
+export function withEmptyCapabilities(coordinator: string): string {
+  const lines = capabilitiesIn(coordinator)?.split('\n');
+  return withCapabilities(coordinator, lines && `${lines[0]}\n${lines.at(-1)}`);
 }
 
-function splitAtCapabilities(text: string): [string, string, string] | undefined {
-  const begin = text.indexOf(CAPABILITIES[0]);
-  const [start, end] = [begin + CAPABILITIES[0].length, text.indexOf(CAPABILITIES[1], begin)];
-  return begin >= 0 && end >= 0 ? [text.slice(0, start), text.slice(start, end), text.slice(end)] : undefined;
+function withCapabilities(coordinator: string, block: string | undefined): string {
+  const present = capabilitiesIn(coordinator);
+  return present && block ? coordinator.replace(present, () => block) : coordinator;
 }
 
 /** By the rules of semantic versions: a prerelease comes before its release. */
