@@ -1,0 +1,95 @@
+import type { Snapshot } from '../backends/snapshot.ts';
+import { readEvents, settledBy, taskFolder, type TaskEvent } from './reviews/task-log.ts';
+import { isSupport, leadOf, roleIdOf, workingAgents } from './roles.ts';
+import { findMember, readRoster, type Member } from './roster.ts';
+
+/** A rejection that stands. Its author may not work on the task. */
+export interface Lockout {
+  id: string;
+  task: string;
+  author: string;
+  by: string;
+  reason?: string;
+  at: string;
+}
+
+export interface TaskReview {
+  task: string;
+  lockouts: Lockout[];
+  /** Who was asked to revise the work, or has handed a revision in. */
+  revision?: { member: string; submitted: boolean };
+}
+
+/** The lockouts that stand, on one task or on all. */
+export async function readLockouts(snapshot: Snapshot, task?: string): Promise<Lockout[]> {
+  return (await readReviews(snapshot, task)).flatMap(({ lockouts }) => lockouts);
+}
+
+/** The tasks that have a lockout. */
+export async function readReviews(snapshot: Snapshot, task?: string): Promise<TaskReview[]> {
+  const events = await readEvents(snapshot, task);
+  if (events.length === 0) return [];
+  const roster = await readRoster(snapshot);
+  const byTask = new Map<string, TaskEvent[]>();
+  for (const event of events) {
+    const folder = taskFolder(event.task);
+    if (!byTask.get(folder)?.push(event)) byTask.set(folder, [event]);
+  }
+  return Array.from(byTask.values(), (own) => reviewOf(own[0]!.task, own, roster)).filter(
+    ({ lockouts }) => lockouts.length > 0,
+  );
+}
+
+export function reviewOf(task: string, events: readonly TaskEvent[], roster: readonly Member[]): TaskReview {
+  const nameNow = (name = ''): string => {
+    for (const { type, by, member } of events)
+      if (type === 'rename' && by === name && !findMember(roster, name)) name = member ?? name;
+    return findMember(roster, name)?.name ?? name;
+  };
+  const lifted = settledBy(events, 'approve', 'override');
+  const lockouts = events
+    .filter(({ type, id }) => type === 'reject' && !lifted.has(id))
+    .map(({ id, member, by, reason, at }) => ({
+      id,
+      task,
+      author: nameNow(member),
+      by: nameNow(by),
+      reason,
+      at,
+    }));
+  const last = events.findLast(({ type }) => ['reject', 'approve', 'assign', 'submit'].includes(type));
+  const revising = last?.type === 'assign' || last?.type === 'submit';
+  const revision = revising ? { member: nameNow(last.member), submitted: last.type === 'submit' } : undefined;
+  return { task, lockouts, revision };
+}
+
+export function isLockedOut(lockouts: readonly Lockout[], { name }: Member): boolean {
+  return lockouts.some(({ author }) => author === name);
+}
+
+/**
+ * Who can revise rejected work, best first: `suited` members, the authors' peers, the developers, the Lead.
+ * Whoever rejected it is left out, so that the revision still has a reviewer.
+ */
+export function revisersOf(
+  roster: readonly Member[],
+  lockouts: readonly Lockout[],
+  suited: readonly Member[] = [],
+): Member[] {
+  const agents = workingAgents(roster);
+  const roleOf = ({ role }: Member): string => roleIdOf(role) ?? role.toLowerCase();
+  const authorRoles = roster.filter((member) => isLockedOut(lockouts, member)).map(roleOf);
+  const ranked = [
+    ...suited.filter((member) => member.kind === 'agent' && !isSupport(member)),
+    ...agents.filter((agent) => authorRoles.includes(roleOf(agent))),
+    ...agents.filter((agent) => ['developer', 'backend', 'frontend'].includes(roleOf(agent))),
+    ...agents.filter((agent) => agent === leadOf(roster)),
+  ];
+  return [...new Set(ranked)].filter(
+    (member) => !lockouts.some(({ author, by }) => [author, by].includes(member.name)),
+  );
+}
+
+export function escalationOf(task: string): string {
+  return `Everyone who could do this is locked out of ${task}, or reviews it. The user decides: fix it by hand, unlock someone with guidance ("squad lockout override"), or close it as won't fix.`;
+}
