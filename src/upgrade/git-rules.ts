@@ -13,6 +13,8 @@ const PRIVATE = [
   '_upstream_repos/',
   'import-archive/',
   'casting/*-archive-*/',
+  // What a killed write leaves.
+  '**/*.squad-tmp',
 ];
 const LOGS = ['log/', 'orchestration-log/'];
 /** For people without Squad. A clone with Squad overrides it with the entry-aware driver. */

@@ -5,6 +5,7 @@ import { parseBackendName, type BackendName } from '../backends/backend-name.ts'
 import type { Key } from '../backends/key.ts';
 import { UsageError } from '../errors.ts';
 import type { RefName } from '../git/repository.ts';
+import { planHooks } from '../hooks/plan-hooks.ts';
 import { plural } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { knownRemoteCopy, markerOf, markHandOver, mergeInto } from '../transaction/hand-over.ts';
@@ -49,6 +50,7 @@ export async function planBackendMove(
   // The config of an older commit, or one edited by hand, catches up with the marker.
   if (!moved && authority.ref)
     draft.updateConfig({ stateBackend: backend, stateGeneration: authority.generation, stateSlug: slug });
+  await planHooks(draft, backend);
   return {
     from: current,
     to: backend,
