@@ -65,7 +65,7 @@ export function replaceFile(file: string, content: Content, options?: WriteOptio
 export function removeFile(file: string, keep: string): void {
   unlessMissing(() => fs.unlinkSync(file));
   for (let dir = path.dirname(file); isInside(keep, dir); dir = path.dirname(dir)) {
-    if (unlessMissing(() => fs.readdirSync(dir))?.length !== 0) return;
+    if (unlessMissing(() => fs.readdirSync(dir))?.length) return;
     unlessMissing(() => fs.rmdirSync(dir));
   }
 }

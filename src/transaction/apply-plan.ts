@@ -96,7 +96,7 @@ function applyFile({ root, git }: Site, edit: FileEdit, staged: Map<FileEdit, st
   const content = untouched ? edit.after : reconcile(edit.key!, edit, current).content;
   if (!content) {
     const inGitDir = git && file.startsWith(git.checkout.commonDir + path.sep);
-    if (current) removeFile(file, inGitDir ? path.dirname(file) : root);
+    if (!statOf(file)?.isDirectory()) removeFile(file, inGitDir ? path.dirname(file) : root);
   } else if (content === edit.after) {
     fs.renameSync(staged.get(edit)!, file);
     staged.delete(edit);
