@@ -1,0 +1,105 @@
+import { entryIdentity } from '../merge/entries.ts';
+import { namesGroup } from '../merge/headings.ts';
+import { plainText } from '../text.ts';
+import type { Draft } from '../transaction/draft.ts';
+import { isStanding, saysSuperseded, supersededIds } from './decision-status.ts';
+import { joinEntries, storedEntries, type StoredEntry } from './entry-bytes.ts';
+import { withEntry } from './entry-text.ts';
+import { idOf, memoryEntries, type MemoryEntry } from './memory-entries.ts';
+import { DECISIONS, DIRECTIVES, isCoreContext } from './memory-kinds.ts';
+
+export interface Move {
+  from: string;
+  to: string;
+  entries: number;
+  /** Whether `to` is a new file. */
+  created: boolean;
+}
+
+/** What leaves first. Within a rank, the oldest does. */
+const [SPENT, ORDINARY, CONTEXT, RULE, FRAME] = [0, 1, 2, 3, 4];
+
+/** Moves entries out of `key`, byte for byte, until it is within `budget` bytes. The choice depends on content alone. */
+export async function planCompaction(draft: Draft, key: string, budget: number): Promise<Move[]> {
+  const content = await draft.state.read(key);
+  if (!content || (content.length <= budget && key !== DECISIONS)) return [];
+  const archiveKey = key.replace(/\.md$/i, '-archive.md');
+  const archived = memoryEntries(plainText(await draft.state.read(archiveKey)));
+  const inArchive = new Set(
+    archived.filter(({ form }) => form === 'record').map(({ text }) => entryIdentity(text)),
+  );
+  // One clone may have folded an entry in while another archived it, and then it is in both files.
+  const isCopy = ({ form, text }: MemoryEntry): boolean =>
+    form === 'record' && inArchive.has(entryIdentity(text));
+
+  const { bom, entries } = storedEntries(key, content);
+  const rankOf = ranker(key, entries, archived, budget);
+  const leaving = new Map<StoredEntry, string | undefined>(
+    entries.filter(isCopy).map((entry) => [entry, undefined]),
+  );
+  let size = [...leaving.keys()].reduce((rest, { bytes }) => rest - bytes.length, content.length);
+  const queue = entries
+    .filter((entry) => !leaving.has(entry))
+    .map((entry, position) => ({ entry, position, rank: rankOf(entry) }))
+    .sort(
+      (a, b) =>
+        a.rank - b.rank ||
+        (a.rank === FRAME ? b.position - a.position : a.entry.orderDate.localeCompare(b.entry.orderDate)),
+    );
+  for (const { entry, rank } of queue) {
+    if (size <= budget) break;
+    leaving.set(entry, rank === RULE ? DIRECTIVES : archiveKey);
+    size -= entry.bytes.length;
+  }
+  if (leaving.size === 0) return [];
+
+  draft.state.write(
+    key,
+    joinEntries(
+      bom,
+      entries.filter((entry) => !leaving.has(entry)),
+    ),
+  );
+  const moves: Move[] = [];
+  for (const to of [archiveKey, DIRECTIVES]) {
+    const count = [...leaving.values()].filter((target) => (target ?? archiveKey) === to).length;
+    const moved = entries.filter((entry) => leaving.get(entry) === to);
+    const before = await draft.state.read(to);
+    const title =
+      to === DIRECTIVES ? 'Directives' : key === DECISIONS ? 'Decisions Archive' : 'History Archive';
+    if (moved.length > 0) draft.state.write(to, withEntry(before, withGroupHeadings(moved), title));
+    if (count > 0) moves.push({ from: key, to, entries: count, created: !before });
+  }
+  return moves;
+}
+
+function ranker(
+  key: string,
+  entries: MemoryEntry[],
+  archived: MemoryEntry[],
+  budget: number,
+): (entry: StoredEntry) => number {
+  const decides = key === DECISIONS;
+  const replaced = new Set(decides ? [...entries, ...archived].flatMap(supersededIds) : []);
+  return (entry) => {
+    if (entry.form === 'frame') return FRAME;
+    if (decides && (saysSuperseded(entry) || (replaced.size > 0 && replaced.has(idOf(entry.text)))))
+      return SPENT;
+    if (decides && isStanding(entry)) return RULE;
+    // It has to go in any case, and need not push all the older ones out first.
+    if (entry.bytes.length > budget) return SPENT;
+    const introduces = decides && entry.group === entries[0] && entry === entries[1];
+    return introduces || isCoreContext(entry.group?.title ?? '') ? CONTEXT : ORDINARY;
+  };
+}
+
+/** Bullets take a group heading with them, or they would read as the end of whichever entry comes before. */
+function withGroupHeadings(moved: StoredEntry[]): Buffer {
+  const parts = moved.flatMap(({ group, bytes }, index) => {
+    const previous = moved[index - 1];
+    if (!group || previous?.group === group || previous === group) return [bytes];
+    const title = namesGroup({ level: 2, title: group.title }) ? group.title : 'Archived Entries';
+    return [Buffer.from(`${previous && !previous.text.endsWith('\n\n') ? '\n' : ''}## ${title}\n\n`), bytes];
+  });
+  return Buffer.concat(parts);
+}

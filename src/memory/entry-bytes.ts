@@ -1,0 +1,28 @@
+import { RefusedError } from '../errors.ts';
+import { splitLines } from '../merge/lines.ts';
+import { plainText } from '../text.ts';
+import { memoryEntries, type MemoryEntry } from './memory-entries.ts';
+
+export interface StoredEntry extends MemoryEntry {
+  bytes: Buffer;
+}
+
+/** A file as entries with their exact bytes, so that moving some keeps every byte of all of them. */
+export function storedEntries(key: string, content: Buffer): { bom: Buffer; entries: StoredEntry[] } {
+  if (content.includes(0))
+    throw new RefusedError(`${key} is not UTF-8 text. Save it as UTF-8, then try again.`);
+  const bom = content.subarray(0, content.toString('utf8', 0, 3) === '\uFEFF' ? 3 : 0);
+  let end = bom.length;
+  // Decoding changes lengths, but never the number of lines.
+  const entries = memoryEntries(plainText(content)).map((entry) => {
+    const start = end;
+    for (let lines = splitLines(entry.text).length; lines > 0; lines--)
+      end = content.indexOf(10, end) + 1 || content.length;
+    return Object.assign(entry, { bytes: content.subarray(start, end) });
+  });
+  return { bom, entries };
+}
+
+export function joinEntries(bom: Buffer, entries: StoredEntry[]): Buffer {
+  return Buffer.concat([bom, ...entries.map(({ bytes }) => bytes)]);
+}

@@ -1,0 +1,40 @@
+import { classOf } from '../backends/ownership.ts';
+
+export const DECISIONS = 'decisions.md';
+export const DIRECTIVES = 'directives.md';
+
+export type MemoryKind = 'decision' | 'rule' | 'history' | 'knowledge' | 'skill' | 'log' | 'transcript';
+
+/** The first match wins. */
+const KINDS: readonly (readonly [MemoryKind | undefined, RegExp])[] = [
+  [undefined, /^(?:lockouts|waiting|conflicts)\/|^memory\/(?:[^/]+\.jsonl?$|tombstones\/)|\/charter\.md$/i],
+  ['log', /^(?:log|orchestration-log|history-archive)\/|\/audit-trail\.md$/i],
+  ['transcript', /^sessions\//i],
+  ['rule', /^directives\.md$/i],
+  ['decision', /^(?:decisions|directives)(?:\.md$|\/|-[^/]*$)/i],
+  ['history', /^agents\//i],
+];
+
+/** What a key holds, or undefined if search passes over it. Skills are found by their folders instead. */
+export function kindOfKey(key: string): MemoryKind | undefined {
+  if (!/\.(?:md|markdown|txt|jsonl?)$/i.test(key)) return undefined;
+  const match = KINDS.find(([, pattern]) => pattern.test(key));
+  if (match) return match[0];
+  return classOf(key) === 'memory' ? 'knowledge' : undefined;
+}
+
+/** The agent whose folder holds `key`, retired or not, or whose work an orchestration log records. */
+export function agentOfKey(key: string): string | undefined {
+  const inFolder = /^agents\/(?:(?:_alumni|\.archived)\/)?([^/]+)\//i.exec(key)?.[1];
+  return inFolder ?? /^orchestration-log\/[\dTZ:.-]+-([^/]+)\.md$/.exec(key)?.[1];
+}
+
+/** An agent's history file, as opposed to its archives. */
+export function isHistoryKey(key: string): boolean {
+  return /^agents\/[^/]+\/history\.md$/i.test(key);
+}
+
+/** What an agent keeps at the top of its history about the project, whatever its age. */
+export function isCoreContext(groupTitle: string): boolean {
+  return /^(?:core|project) context/i.test(groupTitle);
+}

@@ -1,0 +1,145 @@
+import { plainText, slugify } from '../../text.ts';
+import { shortId } from '../memory-entries.ts';
+import { documentsOf, type Document } from './documents.ts';
+import type { Source } from './sources.ts';
+import { forEachWord, hashTerm, termsOfWord } from './terms.ts';
+
+/** The index of some files, as they were. It is flat arrays, so that loading it parses next to nothing. */
+export interface Segment {
+  stamps: string[];
+  /** The documents of file `f` are those from `firstDocument[f]` up to `firstDocument[f + 1]`. */
+  firstDocument: Uint32Array;
+  /** `COLUMNS` numbers for each document. */
+  facts: Uint32Array;
+  /** Each document as JSON, from `recordStart[d]` on. A result is shown without reading its file. */
+  records: Uint8Array;
+  recordStart: Uint32Array;
+  /** Sorted hashes. The postings of term `t` start at `firstPosting[t]`. */
+  terms: Float64Array;
+  firstPosting: Uint32Array;
+  /** A document's number times 256, plus `IN_TITLE`, plus how often it has the term. */
+  postings: Uint32Array;
+}
+
+export const [WORDS, TITLE_WORDS, CHARACTERS, DAY, COLUMNS] = [0, 1, 2, 3, 4];
+export const IN_TITLE = 128;
+
+/** Terms that no text can produce, by which documents are looked up. */
+export const label = {
+  pinned: ' pinned',
+  id: (id: string): string => ` id ${shortId(id)}`,
+  supersedes: (id: string): string => ` supersedes ${shortId(id)}`,
+  author: (word: string): string => ` by ${word}`,
+  /** Without its date and prefix, so that a local decision is known to restate an inherited one. */
+  topic: (title: string): string =>
+    ` topic ${slugify(title.replace(/^(?:\d{4}-\d\d-\d\d\S*|decision:) /i, ''))}`,
+};
+
+export function dayNumber(day: string): number {
+  return Number(day.replaceAll('-', ''));
+}
+
+function labelsOf({ id, title, author, pinned, supersedes }: Document): string[] {
+  return [
+    label.id(id),
+    label.topic(title),
+    ...supersedes.map(label.supersedes),
+    ...(author ? slugify(author).split('-').map(label.author) : []),
+    ...(pinned ? [label.pinned] : []),
+  ];
+}
+
+class PostingLists {
+  readonly byTerm = new Map<string, number[]>();
+  private readonly byWord = new Map<string, number[][]>();
+
+  addTerm(document: number, term: string): void {
+    this.count(this.listOf(term), document, 0);
+  }
+
+  /** Gives the number of words. */
+  addText(document: number, text: string, flag: number): number {
+    let words = 0;
+    forEachWord(text, (word) => {
+      let lists = this.byWord.get(word);
+      if (!lists) this.byWord.set(word, (lists = termsOfWord(word).map((term) => this.listOf(term))));
+      for (const list of lists) this.count(list, document, flag);
+      words += Math.max(lists.length >> 1, 1);
+    });
+    return words;
+  }
+
+  private count(list: number[], document: number, flag: number): void {
+    const last = list.at(-1);
+    if (last === undefined || last >>> 8 !== document) list.push(document * 256 + flag + 1);
+    else if ((last & (IN_TITLE - 1)) < IN_TITLE - 1) list[list.length - 1] = last + 1;
+  }
+
+  private listOf(term: string): number[] {
+    let list = this.byTerm.get(term);
+    if (!list) this.byTerm.set(term, (list = []));
+    return list;
+  }
+}
+
+export async function buildSegment(sources: Source[]): Promise<Segment> {
+  const contents = await Promise.all(sources.map((source) => source.read()));
+  const lists = new PostingLists();
+  const [firstDocument, recordStart, facts, records] = [[0], [0], [] as number[], [] as Buffer[]];
+  sources.forEach((source, file) => {
+    for (const document of documentsOf(source, plainText(contents[file]))) {
+      const number = records.length;
+      const titleWords = lists.addText(number, document.title, IN_TITLE);
+      facts.push(
+        lists.addText(number, document.text, 0),
+        titleWords,
+        document.text.length,
+        dayNumber(document.orderDate),
+      );
+      for (const term of labelsOf(document)) lists.addTerm(number, term);
+      records.push(Buffer.from(JSON.stringify(document)));
+      recordStart.push(recordStart[number]! + records[number]!.length);
+    }
+    firstDocument.push(records.length);
+  });
+
+  const sorted = Array.from(lists.byTerm, ([term, list]) => ({ hash: hashTerm(term), list })).sort(
+    (a, b) => a.hash - b.hash,
+  );
+  const firstPosting = new Uint32Array(sorted.length + 1);
+  sorted.forEach(({ list }, term) => (firstPosting[term + 1] = firstPosting[term]! + list.length));
+  const postings = new Uint32Array(firstPosting[sorted.length]!);
+  sorted.forEach(({ list }, term) => postings.set(list, firstPosting[term]));
+  return {
+    stamps: sources.map(({ stamp }) => stamp),
+    firstDocument: Uint32Array.from(firstDocument),
+    facts: Uint32Array.from(facts),
+    records: Buffer.concat(records),
+    recordStart: Uint32Array.from(recordStart),
+    terms: Float64Array.from(sorted, ({ hash }) => hash),
+    firstPosting,
+    postings,
+  };
+}
+
+export function postingsOf({ terms, firstPosting, postings }: Segment, term: string): Uint32Array {
+  const hash = hashTerm(term);
+  let [low, high] = [0, terms.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (terms[middle]! < hash) low = middle + 1;
+    else high = middle;
+  }
+  return terms[low] === hash
+    ? postings.subarray(firstPosting[low], firstPosting[low + 1])
+    : new Uint32Array();
+}
+
+export function documentOf({ records, recordStart }: Segment, number: number): Document {
+  return JSON.parse(plainText(records.subarray(recordStart[number], recordStart[number + 1]))) as Document;
+}
+
+/** The bytes that the documents of one file take. */
+export function sizeOfFile({ firstDocument, recordStart }: Segment, file: number): number {
+  return recordStart[firstDocument[file + 1]!]! - recordStart[firstDocument[file]!]!;
+}

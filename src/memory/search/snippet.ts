@@ -1,0 +1,41 @@
+import { oneLine } from '../entry-text.ts';
+import { forEachWord, termsOfWord } from './terms.ts';
+
+const LENGTH = 200;
+const LEAD = 40;
+const SCANNED_LENGTH = 50_000;
+
+/** Gives a function that finds the passage of a text with the most of `terms`. */
+export function snippetFinder(terms: string[]): (text: string) => string {
+  const wanted = new Set(terms);
+  const initials = new RegExp(
+    `[${terms.map((term) => `\\u{${term.codePointAt(0)!.toString(16)}}`).join('')}\\P{ASCII}]`,
+    'iu',
+  );
+  const known = new Map<string, string[]>();
+  return (text) => {
+    const body = text.replace(/^#{1,6} .*\n/, '').slice(0, SCANNED_LENGTH);
+    const hits: { offset: number; term: string }[] = [];
+    forEachWord(body, (word, offset) => {
+      if (!known.has(word))
+        known.set(word, initials.test(word) ? termsOfWord(word).filter((term) => wanted.has(term)) : []);
+      // In a script without spaces one run can be a whole paragraph.
+      for (const term of known.get(word)!)
+        hits.push({ offset: offset + Math.max(word.indexOf(term), 0), term });
+    });
+    let best = { offset: 0, count: 0 };
+    hits.forEach(({ offset }, at) => {
+      const near = hits.slice(at, at + 12).filter((hit) => hit.offset < offset + LENGTH - LEAD);
+      const count = new Set(near.map(({ term }) => term)).size;
+      if (count > best.count) best = { offset, count };
+    });
+    return passage(body, best.offset);
+  };
+}
+
+function passage(body: string, offset: number): string {
+  let start = Math.max(offset - LEAD, 0);
+  if (start > 0) start += body.slice(start, offset).search(/\s/) + 1;
+  const text = oneLine(body.slice(start, start + LENGTH).replace(/\p{Surrogate}|\*\*/gu, ''));
+  return `${start > 0 ? '…' : ''}${text}${start + LENGTH < body.length ? '…' : ''}`;
+}
