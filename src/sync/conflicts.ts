@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import * as z from 'zod/mini';
+import type { Key } from '../backends/key.ts';
+import type { Snapshot } from '../backends/snapshot.ts';
+import { CorruptError } from '../errors.ts';
+import type { Conflict } from '../merge/merge-content.ts';
+import { formatJson, parseJson } from '../text.ts';
+
+/** A file that two people changed in ways that disagree. Both versions were kept. */
+export interface OpenConflict {
+  key: string;
+  /** The entries or JSON paths concerned. */
+  titles: string[];
+  /** The keys of whole versions that the file itself could not hold. */
+  otherVersions: Key[];
+  /** The keys that record the conflict. Deleting them and `otherVersions` settles it. */
+  records: Key[];
+}
+
+const recordSchema = z.object({ key: z.string(), title: z.string() });
+
+/** The files that record `conflicts`. Names and bytes follow from the conflict, so every clone writes the same. */
+export function conflictRecords(key: string, conflicts: readonly Conflict[]): Map<Key, Buffer> {
+  const records = new Map<Key, Buffer>();
+  for (const { title, displaced } of conflicts) {
+    const record = Buffer.from(formatJson({ key, title }));
+    const hash = createHash('sha256')
+      .update(record)
+      .update(displaced ?? '');
+    const name = `conflicts/${hash.digest('hex').slice(0, 16)}`;
+    records.set(`${name}.json` as Key, record);
+    if (displaced) records.set(`${name}.other` as Key, displaced);
+  }
+  return records;
+}
+
+/** The conflicts that nobody has settled, one per key, sorted. */
+export async function readConflicts(snapshot: Snapshot): Promise<OpenConflict[]> {
+  const stored = new Set((await snapshot.files('conflicts')).map(({ key }) => key));
+  const byKey = new Map<string, OpenConflict>();
+  for (const record of stored) {
+    if (!record.endsWith('.json')) continue;
+    const { key, title } = parseRecord(record, (await snapshot.readKey(record)) ?? Buffer.alloc(0));
+    const conflict = byKey.get(key) ?? { key, titles: [], otherVersions: [], records: [] };
+    const other = record.replace(/json$/, 'other') as Key;
+    if (!conflict.titles.includes(title)) conflict.titles.push(title);
+    if (stored.has(other)) conflict.otherVersions.push(other);
+    conflict.records.push(record);
+    byKey.set(key, conflict);
+  }
+  return [...byKey.keys()].sort().map((key) => byKey.get(key)!);
+}
+
+/** A damaged record is listed under its own key, so that it can be settled and never stops a briefing. */
+function parseRecord(record: Key, bytes: Buffer): z.infer<typeof recordSchema> {
+  try {
+    return parseJson(record, bytes, recordSchema);
+  } catch (error) {
+    if (error instanceof CorruptError) return { key: record, title: 'This record cannot be read' };
+    throw error;
+  }
+}

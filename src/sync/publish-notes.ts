@@ -1,0 +1,69 @@
+import * as path from 'node:path';
+import { findSecrets } from '../backends/screen-secrets.ts';
+import type { Workspace } from '../backends/workspace.ts';
+import { BusyError, listing, RefusedError } from '../errors.ts';
+import { readIfPresent } from '../files.ts';
+import { treeOf, writeCommit } from '../git/commit.ts';
+import type { ObjectId, RefName } from '../git/repository.ts';
+import { readVersions } from './merge-state-trees.ts';
+import { parseNote, type NoteRecord } from './note-records.ts';
+import { readNotesTree } from './notes-tree.ts';
+
+/** Lists the records that a person stored with `--allow-secret`. */
+export function allowedNotesFile({ controlDir }: Workspace): string {
+  return path.join(controlDir, 'allowed-notes');
+}
+
+/** A record as the screen should see it: JSON escapes would hide the line breaks of a private key. */
+export function screenedText({ text }: Pick<NoteRecord, 'text'>): Buffer {
+  return Buffer.from(text.replace(/\\[nrt]/g, '\n').replaceAll('\\"', '"'));
+}
+
+/** Plain `git notes` does not pass through Squad's write path, so notes are screened on their way out. */
+export async function screenNotes(
+  workspace: Workspace,
+  ref: RefName,
+  ours: ObjectId,
+  theirs: ObjectId | undefined,
+): Promise<void> {
+  const git = workspace.requireGit('Notes');
+  const allowed = new Set(readIfPresent(allowedNotesFile(workspace))?.toString().split('\n'));
+  const published = await readNotesTree(git, await treeOf(git, theirs));
+  const publishedBlobs = new Set(published.values());
+  const places: string[] = [];
+  for (const [commit, blob] of await readNotesTree(git, await treeOf(git, ours))) {
+    if (publishedBlobs.has(blob)) continue;
+    const [before, after] = await readVersions(git, [published.get(commit), blob, undefined]);
+    const known = new Set(parseNote(before).map(({ id }) => id));
+    const added = parseNote(after).filter(({ id }) => !known.has(id) && !allowed.has(id));
+    const text = screenedText({ text: added.map((record) => record.text).join('\n') });
+    const [finding] = await findSecrets([{ key: commit, before: undefined, after: text }]);
+    if (finding)
+      places.push(
+        `git notes --ref=${ref.slice('refs/notes/'.length)} edit ${commit.slice(0, 12)}   # ${finding.rule}`,
+      );
+  }
+  if (places.length > 0)
+    throw new RefusedError(
+      `${listing(`${ref} was not published, because a note holds what looks like a secret. Remove it with:`, places)}\n` +
+        'If it is no secret, a person can run "squad sync --allow-secret".',
+    );
+}
+
+/** Turns the unpublished commits of a notes ref into one, so that a note that was removed is never sent. */
+export async function squashNotes(
+  workspace: Workspace,
+  ref: RefName,
+  ours: ObjectId,
+  theirs: ObjectId | undefined,
+): Promise<ObjectId> {
+  const git = workspace.requireGit('Notes');
+  const tree = (await treeOf(git, ours))!;
+  const after =
+    theirs && tree === (await treeOf(git, theirs))
+      ? theirs
+      : await writeCommit(git, { tree, parents: theirs ? [theirs] : [], message: 'Update notes' });
+  if (!(await workspace.exclusive(() => git.updateRefs([{ name: ref, before: ours, after }]))))
+    throw new BusyError(`A note was added to ${ref} during the sync. Run "squad sync" again.`);
+  return after;
+}
