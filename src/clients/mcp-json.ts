@@ -36,7 +36,8 @@ export const jsonFormat: McpFormat = {
       return { text: added, found: servers.children!.length > 0 ? undefined : found('servers', servers) };
     }
     const added = withProperty(text, root, file.section, ours);
-    return { text: added, found: holdsNothing(text, file) ? found('root', root) : undefined };
+    const isEmpty = holdsNothing(text, file) || spaceIn(text, root) !== undefined;
+    return { text: added, found: isEmpty ? found('root', root) : undefined };
   },
 
   set(text, file, key, value) {
@@ -54,8 +55,7 @@ export const jsonFormat: McpFormat = {
     if (found?.part === 'servers') return spliced(text, insideOf(servers), found.space);
     text = withoutProperty(text, servers);
     const { root } = parse(text, file);
-    if (!holdsNothing(text, file)) return text;
-    if (found?.part !== 'root') return found?.space;
+    if (found?.part !== 'root') return holdsNothing(text, file) ? found?.space : text;
     return spaceIn(text, root) === undefined ? text : spliced(text, insideOf(root), found.space);
   },
 };
