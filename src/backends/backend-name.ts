@@ -1,3 +1,4 @@
+import { UsageError } from '../errors.ts';
 import type { RefName } from '../git/repository.ts';
 
 export const BACKEND_NAMES = ['local', 'orphan', 'two-layer', 'git-notes'] as const;
@@ -11,6 +12,14 @@ export function parseBackendName(text: string): BackendName | undefined {
     .toLowerCase()
     .replace(/[\s_]+/g, '-');
   return name === 'worktree' || name === 'external' ? 'local' : BACKEND_NAMES.find((known) => known === name);
+}
+
+/** For a name that a person typed. */
+export function requireBackendName(text: string): BackendName {
+  const name = parseBackendName(text);
+  if (!name)
+    throw new UsageError(`Unknown state backend "${text}". Use one of: ${BACKEND_NAMES.join(', ')}.`);
+  return name;
 }
 
 /** `slug` tells the teams of one repository apart; the team at its top has none. */

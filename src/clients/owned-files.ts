@@ -6,7 +6,6 @@ import { withFrontMatter, type Agent } from './host.ts';
 import { copilot } from './hosts/copilot.ts';
 import { builtInSkills, shippedText, type GeneratedFile } from './shipped.ts';
 
-const STARTERS = ['charter.md', 'skill.md'];
 const WORKFLOWS = ['squad-triage.yml', 'sync-squad-labels.yml'];
 const WORKFLOW_SCRIPT = 'issue-routing.cjs';
 
@@ -19,7 +18,7 @@ export async function ownedFiles(
     path,
     content: shippedText(file, { folder: draft.folderName }),
   });
-  const files = STARTERS.map((name) => shipped(draft.pathOf(`templates/${name}`), `starters/${name}`));
+  const files = [shipped(draft.pathOf('templates/charter.md'), 'clients/charter.md')];
   if (configuredHosts(draft.config(), (file) => draft.files.exists(file)).includes(copilot))
     files.unshift(...copilotFiles((await teamAgents(draft)).coordinator));
   if (workflows) {

@@ -2,3 +2,4 @@ export { readCasting, type Casting, type CastRecord } from '../team/casting/inde
 export { addOptionalMember, removeOptionalMember, type RosterChange } from '../upgrade/optional-members.ts';
 export { scrubEmails, type Scrubbed } from '../upgrade/scrub-emails.ts';
 export { upgrade, type Upgrade } from '../upgrade/upgrade.ts';
+export { init, type Init } from '../upgrade/init.ts';

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { BACKEND_NAMES, parseBackendName, type BackendName } from '../backends/backend-name.ts';
-import { UsageError } from '../errors.ts';
+import { requireBackendName, type BackendName } from '../backends/backend-name.ts';
 import { defineOperation } from '../operation.ts';
 import { planCastingUpgrade, type CastingOutcome } from '../team/casting/index.ts';
 import { change } from '../transaction/change.ts';
@@ -38,9 +37,7 @@ const input = z.object({
 /** One plan, so a step that fails leaves no stamp and the next run tries everything again. */
 export const upgrade = defineOperation(input, async (workspace, options): Promise<Upgrade> => {
   const { stateBackend, commit, allowSecret } = options;
-  const backend = parseBackendName(stateBackend ?? 'local');
-  if (!backend)
-    throw new UsageError(`Unknown state backend "${stateBackend}". Use one of: ${BACKEND_NAMES.join(', ')}.`);
+  const backend = requireBackendName(stateBackend ?? 'local');
   const message = stateBackend
     ? `Move Squad's memory to the ${backend} backend`
     : `Upgrade Squad to v${VERSION}`;

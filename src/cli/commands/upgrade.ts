@@ -1,7 +1,7 @@
-import { UsageError } from '../../errors.ts';
 import { upgrade } from '../../upgrade/upgrade.ts';
 import { ALLOW_SECRET, defineCommand } from '../command.ts';
 import { describeUpgrade } from '../describe-upgrade.ts';
+import { INSTALL_OPTIONS, installChoices } from '../install-options.ts';
 
 const INSTALL_INSTEAD = 'Install the newer release the way you installed this one, then run "squad upgrade".';
 
@@ -16,10 +16,7 @@ export default defineCommand({
     },
     'no-commit': { help: 'With --state-backend: stage the change and leave the commit to you' },
     'migrate-directory': { help: 'Rename .ai-team/ to .squad/, and scrub e-mail addresses from it' },
-    client: { value: 'NAMES', multiple: true, help: 'Also set up these agent hosts, or all' },
-    clients: { value: 'NAMES', multiple: true, help: 'The same as --client' },
-    workflows: { help: 'Install the GitHub workflows, also those that were deleted' },
-    'no-workflows': { help: 'Leave workflows alone, now and in later upgrades' },
+    ...INSTALL_OPTIONS,
     force: { help: 'Back up and replace edited files instead of merging them' },
     global: { help: 'Upgrade your personal team' },
     ...ALLOW_SECRET,
@@ -27,15 +24,12 @@ export default defineCommand({
   refused: { self: INSTALL_INSTEAD, insider: INSTALL_INSTEAD },
   writes: true,
   async run({ options, open }) {
-    if (options.workflows && options['no-workflows'])
-      throw new UsageError('Give --workflows or --no-workflows, not both.');
     const result = await upgrade(await open(), {
       stateBackend: options['state-backend'],
       commit: !options['no-commit'],
       allowSecret: options['allow-secret'],
       migrateDirectory: options['migrate-directory'],
-      clients: [...(options.client ?? []), ...(options.clients ?? [])],
-      workflows: options['no-workflows'] ? false : options.workflows,
+      ...installChoices(options),
       force: options.force,
     });
     return {
