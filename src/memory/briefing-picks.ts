@@ -1,7 +1,7 @@
 import type { BriefingPage, Section } from './briefing-page.ts';
 import { shortened } from './entry-text.ts';
 import { shortId } from './memory-entries.ts';
-import { agentOfKey, type MemoryKind } from './memory-kinds.ts';
+import { agentOfKey, POLICY_INBOX, type MemoryKind } from './memory-kinds.ts';
 import type { Found, MemoryIndex } from './search/memory-index.ts';
 import { bestFirst, newestFirst, scoreDocuments } from './search/rank.ts';
 import { CHARACTERS, label } from './search/segment.ts';
@@ -46,7 +46,7 @@ export class BriefingPicks {
     const numbers = index.within(({ kind, key }) =>
       kind === 'history'
         ? agentOfKey(key) === folder
-        : kind in SECTION_OF && key !== FOCUS_KEY && !key.startsWith('memory/policy-inbox/'),
+        : kind in SECTION_OF && key !== FOCUS_KEY && !key.startsWith(POLICY_INBOX),
     );
     this.open = new Map();
     for (const number of numbers) this.open.set(number, SECTION_OF[index.sourceOf(number).kind]!);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Workspace } from '../backends/workspace.ts';
-import { listing, MissingError, UsageError } from '../errors.ts';
+import { UsageError } from '../errors.ts';
 import { defineOperation } from '../operation.ts';
 import { change } from '../transaction/change.ts';
 import type { Draft } from '../transaction/draft.ts';
@@ -9,7 +9,6 @@ import { dayOf } from './dates.ts';
 import { planRule, planRuleRetirement } from './directives.ts';
 import { requireLastingFile } from './durability.ts';
 import { asBody, formatFields, oneLine, withEntry } from './entry-text.ts';
-import { SHORT_ID_LENGTH } from './memory-entries.ts';
 import { DECISIONS } from './memory-kinds.ts';
 import type { Found } from './search/memory-index.ts';
 
@@ -72,26 +71,9 @@ export async function planDecision(
   };
 }
 
-/** The entry that an id, or the start of one, names. */
-export async function findEntry(workspace: Workspace, given: string): Promise<Found> {
-  const id = given.trim().toLowerCase();
-  const { openIndex } = await import('./search/open-index.ts');
-  const index = await openIndex(workspace, await workspace.state.snapshot());
-  const found = id.length < SHORT_ID_LENGTH ? [] : index.withId(id);
-  if (found.length === 0)
-    throw new MissingError(`No entry has the id "${given}". "squad search WORDS" shows the ids.`);
-  if (found.some((entry) => entry.id !== found[0]!.id))
-    throw new UsageError(
-      listing(
-        `"${given}" starts several ids. Give one in full:`,
-        found.map((entry) => `${entry.id} ${entry.title}`),
-      ),
-    );
-  return found[0]!;
-}
-
 async function findDecision(workspace: Workspace, id: string): Promise<Found> {
-  const found = await findEntry(workspace, id);
+  const { findEntry } = await import('./find-entry.ts');
+  const [found] = await findEntry(workspace, id);
   if (found.source.kind !== 'decision' && found.source.kind !== 'rule')
     throw new UsageError(
       `${id} is an entry in ${found.source.key}. Only a decision or a rule can be superseded.`,

@@ -2,6 +2,8 @@ import { classOf } from '../backends/ownership.ts';
 
 export const DECISIONS = 'decisions.md';
 export const DIRECTIVES = 'directives.md';
+/** Policies that nobody has approved yet. They can be found, and bind no one. */
+export const POLICY_INBOX = 'memory/policy-inbox';
 
 export type MemoryKind = 'decision' | 'rule' | 'history' | 'knowledge' | 'skill' | 'log' | 'transcript';
 

@@ -23,6 +23,8 @@ export interface SearchHit {
   date?: string;
   /** The team that it is inherited from. */
   source?: string;
+  /** A permanent rule. */
+  standing: boolean;
   superseded: boolean;
   /** The whole entry, if it was asked for by id or with `full`. */
   text?: string;
@@ -100,6 +102,7 @@ function toHit(found: Found, snippetOf: (text: string) => string, full = false):
     author,
     date,
     source: team,
+    standing: found.pinned && kind !== 'history',
     superseded,
     ...(full && { text }),
   };

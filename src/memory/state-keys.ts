@@ -83,7 +83,7 @@ export const editState = defineOperation(
   },
 );
 
-function optionsFor(
+export function optionsFor(
   { caller }: Workspace,
   verb: string,
   input: { key: string; agent?: string; allowSecret?: boolean },

@@ -1,1 +1,12 @@
-export {};
+export { briefing, type Briefing } from '../memory/briefing.ts';
+export { deleteMemory, promoteMemory, writeMemory, type StoredMemory } from '../memory/classed-memory.ts';
+export { decide, type Decision } from '../memory/decide.ts';
+export { diff } from '../memory/history/diff.ts';
+export type { EntryChange } from '../memory/history/entry-changes.ts';
+export { log, type LogEntry } from '../memory/history/log.ts';
+export { readStateAt, restoreState } from '../memory/history/past-state.ts';
+export { classify as classifyMemory, type MemoryClass } from '../memory/memory-classes.ts';
+export { memoryEntries, type MemoryEntry } from '../memory/memory-entries.ts';
+export { nap, napIsDue, type NapResult } from '../memory/nap.ts';
+export { search, type SearchHit } from '../memory/search.ts';
+export { listSkills, type Skill } from '../memory/skills.ts';

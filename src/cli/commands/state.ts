@@ -1,3 +1,4 @@
+import { UsageError } from '../../errors.ts';
 import {
   appendState,
   deleteState,
@@ -10,6 +11,12 @@ import { ALLOW_SECRET, defineCommand, type Command } from '../command.ts';
 import { readStdin } from '../read-stdin.ts';
 
 const WRITE_OPTIONS = { agent: { value: 'NAME', help: 'Who makes the change' }, ...ALLOW_SECRET } as const;
+const AT = {
+  at: { value: 'REV|DATE', help: 'An id from "squad log", any git revision, or a date' },
+} as const;
+
+// Agents run the other commands all day, so those do not load this.
+const pastState = () => import('../../memory/history/past-state.ts');
 
 function storeCommand(verb: string, done: string, store: typeof writeState, summary: string): Command {
   return defineCommand({
@@ -33,9 +40,30 @@ export default [
     args: '<key>',
     summary: 'Print the content of a key',
     example: 'squad state read decisions.md',
-    async run({ args: [key = ''], open }) {
-      const content = await readState(await open(), { key });
+    options: AT,
+    async run({ args: [key = ''], options: { at }, open }) {
+      const workspace = await open();
+      const content = await (at === undefined
+        ? readState(workspace, { key })
+        : (await pastState()).readStateAt(workspace, { key, at }));
       return { data: { key, content: content.toString() }, text: content };
+    },
+  }),
+  defineCommand({
+    name: 'state restore',
+    args: '<key>',
+    summary: 'Give a key the content that it had at a revision or date, as a new change',
+    example: 'squad state restore decisions.md --at yesterday',
+    options: { ...AT, ...WRITE_OPTIONS },
+    writes: true,
+    async run({ args: [key = ''], options: { at, agent, 'allow-secret': allowSecret }, open }) {
+      if (at === undefined)
+        throw new UsageError(`Say which version with --at. "squad log ${key}" lists them.`);
+      const changed = await (await pastState()).restoreState(await open(), { key, at, agent, allowSecret });
+      return {
+        data: { key, at, changed },
+        text: changed ? `State restored: ${key} as of ${at}` : `${key} is already as it was at ${at}.`,
+      };
     },
   }),
   storeCommand('write', 'written', writeState, 'Replace the content of a key with standard input'),
