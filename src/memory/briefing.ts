@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { MissingError } from '../errors.ts';
 import { findSections } from '../merge/sections.ts';
 import { defineOperation } from '../operation.ts';
+import { readConflicts } from '../sync/conflicts.ts';
 import { plainText } from '../text.ts';
 import { BriefingPage, describeCounts, type Section } from './briefing-page.ts';
 import { BriefingPicks, FOCUS_KEY, type BriefingEntry } from './briefing-picks.ts';
@@ -47,10 +48,11 @@ export const briefing = defineOperation(
       );
     }
     const charterKey = `agents/${folder}/charter.md`;
-    const [index, charter, focus, waiting] = await Promise.all([
+    const [index, charter, focus, conflicts, waiting] = await Promise.all([
       openIndex(workspace, snapshot, files),
       snapshot.read(charterKey).then(plainText),
       snapshot.read(FOCUS_KEY).then(plainText),
+      readConflicts(snapshot),
       readWaiting(snapshot),
     ]);
 
@@ -67,7 +69,13 @@ export const briefing = defineOperation(
     // A long charter may not push the rules out, so its end waits for them.
     const charterEnd = addWithin('charter', sectionsOf(charter), page.free / 2);
     picks.addRules();
-    const notices = waiting.map((item) => `- ${describeWaiting(item)}`);
+    const notices = [
+      ...conflicts.map(
+        ({ key, titles }) =>
+          `- Unsettled merge conflict in ${key}; both versions are kept: ${shortened(titles.join('; '), 300)}`,
+      ),
+      ...waiting.map((item) => `- ${describeWaiting(item)}`),
+    ];
     const attention = addWithin('attention', notices, page.free / 2).length;
     const charterLeft = addWithin('charter', charterEnd, page.free).length;
     const focusLeft = addWithin('focus', focusOf(focus), page.free / 2).length;
