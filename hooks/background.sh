@@ -19,6 +19,7 @@ wait_for_pushes() {
     [ "$push" != unknown ] || sleep 20
     pauses=0
     while kill -0 "$push" && [ $((pauses += 1)) -le 2400 ]; do pause; done
+    pushed="$pushed $(cat "$mark")"
     rm -f "$mark"
   done
   pause
@@ -38,10 +39,11 @@ while [ -e "$queue/wanted" ]; do
   echo $$ >"$queue/worker" || exit
   pause
   pause
+  pushed=
   wait_for_rebase
   wait_for_pushes
   rm -f "$queue/wanted" || exit
-  rebasing || run_squad git-hook sync >"$queue/log" 2>&1
+  rebasing || run_squad git-hook sync $pushed >"$queue/log" 2>&1
   [ -e "$queue/wanted" ] || rm -f "$queue/worker"
 done
 rm -f "$queue/worker"

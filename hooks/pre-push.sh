@@ -18,25 +18,25 @@ find_push() {
   return 1
 }
 
-remote_is_ahead() {
+# Sets $pushed to the state refs that the user is pushing, and $behind if git will reject one.
+read_push() {
   while read -r _ ours ref theirs; do
     case $ref in refs/heads/squad-state* | refs/notes/squad* | refs/notes/team-state*) ;; *) continue ;; esac
-    case $ours in *[!0]*) ;; *) continue ;; esac
-    case $theirs in *[!0]*) git merge-base --is-ancestor "$theirs" "$ours" || return 0 ;; esac
+    case $ours in *[!0]*) pushed="$pushed $ref" ;; *) continue ;; esac
+    case $theirs in *[!0]*) git merge-base --is-ancestor "$theirs" "$ours" || behind=1 ;; esac
   done
   # Git does not list a ref that it knows already to be behind.
   for branch in $(git for-each-ref --format='%(refname:lstrip=-1)' "refs/remotes/$1/squad-state*"); do
     git merge-base --is-ancestor "refs/remotes/$1/$branch" "refs/heads/$branch"
-    [ $? != 1 ] || return 0
+    [ $? != 1 ] || behind=1
   done
-  return 1
 }
 
-if remote_is_ahead "$1" 2>/dev/null && [ "$1" = "$(git config squad.remote || echo origin)" ]; then
-  echo "squad: $1 has newer team memory; merging it and publishing yours in the background." >&2
-fi
+pushed= behind=
+[ "$1" != "$(git config squad.remote || echo origin)" ] || read_push "$1" 2>/dev/null
+[ -z "$behind" ] || echo "squad: $1 has newer team memory; merging it with yours in the background." >&2
 
 # A push of ours would race this one, so the worker waits for it to end.
 find_push 2>/dev/null || push=unknown
 [ -d "$queue" ] || mkdir -p "$queue"
-true >"$queue/push-$push"
+echo "$pushed" >>"$queue/push-$push"

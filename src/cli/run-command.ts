@@ -1,28 +1,34 @@
 import type { Workspace } from '../backends/workspace.ts';
+import { ensureHooks } from '../hooks/ensure-hooks.ts';
 import { openWorkspace, type OpenOptions } from '../transaction/open-workspace.ts';
 import type { Plan } from '../transaction/plan.ts';
 import type { Command, Context, Report } from './command.ts';
 import { clearProgress, print, progress, styled, warn } from './output.ts';
 import type { ParsedArguments } from './parse-arguments.ts';
 
+/** These decide about hooks themselves, or may have just taken them away. */
+const MINDS_HOOKS = /^(hooks|init|upgrade|doctor|undo)\b/;
+
 export async function runCommand(command: Command, { args, options, rest }: ParsedArguments): Promise<void> {
   const [json, dryRun] = [options.json === true, options['dry-run'] === true];
   const plans: Plan[] = [];
+  let written: Workspace | undefined;
 
   const open = async (overrides?: OpenOptions): Promise<Workspace> => {
-    const workspace = await openWorkspace({
+    const workspace: Workspace = await openWorkspace({
       cwd: options['team-root'] as string | undefined,
       face: 'cli',
       command: `squad ${command.name}`,
       dryRun,
       warn,
       progress,
-      onPlan: dryRun ? (plan) => plans.push(plan) : undefined,
+      onPlan: (plan) => (dryRun ? plans.push(plan) : (written ??= workspace)),
       ...overrides,
     });
     if (workspace.folderName === '.ai-team' && !command.hidden && !options['migrate-directory']) {
       warn('.ai-team/ is deprecated. Run "squad upgrade --migrate-directory" to rename it to .squad/.');
     }
+    if (command.name === 'sync') written = workspace;
     return workspace;
   };
 
@@ -40,6 +46,7 @@ export async function runCommand(command: Command, { args, options, rest }: Pars
   clearProgress();
   if (dryRun) await printPreview(plans, report || undefined, json);
   else if (report) printReport(report, json);
+  if (written && !command.hidden && !MINDS_HOOKS.test(command.name)) await ensureHooks(written);
   if (report?.exitCode) process.exitCode = report.exitCode;
 }
 

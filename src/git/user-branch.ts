@@ -28,13 +28,24 @@ export async function readIndex(
   const index = new Map<string, TreeEntry>();
   if (files.length === 0) return index;
   const tops = new Set(files.map((file) => file.split('/')[0]!));
-  for (const row of nulSeparated(
-    await git.run(['--literal-pathspecs', 'ls-files', '--stage', '-z', '--', ...tops]),
-  )) {
-    const [mode = '', id, stage] = row.slice(0, row.indexOf('\t')).split(' ');
-    if (stage === '0') index.set(row.slice(row.indexOf('\t') + 1), { mode, id: id as ObjectId });
-  }
+  for (const [file, [entry]] of await readStages(git, ...tops)) if (entry) index.set(file, entry);
   return index;
+}
+
+/** By path, the index entry at each stage: 0 if the file is merged, else base, ours and theirs. */
+export async function readStages(
+  git: GitRepository,
+  ...paths: string[]
+): Promise<Map<string, (TreeEntry | undefined)[]>> {
+  const files = new Map<string, (TreeEntry | undefined)[]>();
+  const rows = await git.run(['--literal-pathspecs', 'ls-files', '--stage', '-z', '--', ...paths]);
+  for (const row of nulSeparated(rows)) {
+    const [mode = '', id, stage] = row.slice(0, row.indexOf('\t')).split(' ');
+    const file = row.slice(row.indexOf('\t') + 1);
+    if (!files.has(file)) files.set(file, []);
+    files.get(file)![Number(stage)] = { mode, id: id as ObjectId };
+  }
+  return files;
 }
 
 export async function updateIndex(

@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import type { Workspace } from '../backends/workspace.ts';
 import { messageOf } from '../errors.ts';
 import { redactCredentials } from '../git/run-git.ts';
+import { ensureHooks } from '../hooks/ensure-hooks.ts';
 import { VERSION } from '../version.ts';
 import { TOOLS } from './all-tools.ts';
 import type { Tool } from './tool.ts';
@@ -17,9 +18,12 @@ export function serve(open: () => Promise<Workspace>): void {
       throw error;
     }));
 
+  let hooksEnsured: Promise<void> | undefined;
   const call = async (tool: Tool, input: unknown): Promise<CallToolResult> => {
     try {
-      return { content: [{ type: 'text', text: await tool.run(await workspace(), input) }], isError: false };
+      const text = await tool.run(await workspace(), input);
+      if (!tool.readOnly) await (hooksEnsured ??= workspace().then(ensureHooks));
+      return { content: [{ type: 'text', text }], isError: false };
     } catch (error) {
       const cause = redactCredentials(messageOf(error));
       return {

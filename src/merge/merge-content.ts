@@ -111,7 +111,7 @@ function startsWithLines(text: string, start: string): boolean {
   return start === '' || start.endsWith('\n') || /^\r?\n/.test(text.slice(start.length));
 }
 
-function withoutBom(bytes: Buffer | undefined): { bom: string; text: string } {
+export function withoutBom(bytes: Buffer | undefined): { bom: string; text: string } {
   const text = bytewise(bytes);
   return text.startsWith(BOM) ? { bom: BOM, text: text.slice(BOM.length) } : { bom: '', text };
 }
@@ -121,6 +121,6 @@ function bytewise(bytes: Buffer | undefined): string {
   return bytes?.toString('latin1') ?? '';
 }
 
-function fromBytewise(text: string): Buffer {
+export function fromBytewise(text: string): Buffer {
   return Buffer.from(text, 'latin1');
 }

@@ -1,4 +1,7 @@
 import { installHooks, uninstallHooks } from '../../hooks/install-hooks.ts';
+import { openRepository } from '../../hooks/open-repository.ts';
+import { refreshStateCheckout } from '../../hooks/state-checkout.ts';
+import { plural } from '../../text.ts';
 import { defineCommand } from '../command.ts';
 
 export default [
@@ -26,6 +29,16 @@ export default [
         data: await uninstallHooks(await open()),
         text: 'Removed the git hooks and the merge driver. Share memory with "squad sync"; "squad hooks install" puts them back.',
       };
+    },
+  }),
+  defineCommand({
+    name: 'hooks refresh',
+    summary: 'In a checkout of the state branch, merge newer entries into the files so that you can commit',
+    example: 'squad hooks refresh',
+    writes: true,
+    async run({ dryRun }) {
+      const files = await refreshStateCheckout(await openRepository('.'), { dryRun });
+      return { data: { files }, text: `Brought ${plural(files.length, 'file')} up to date.` };
     },
   }),
 ];

@@ -1,0 +1,71 @@
+import * as path from 'node:path';
+import { gitAuthority, type Authority } from '../backends/authority.ts';
+import { configAt, trackedFolder } from '../backends/committed-memory.ts';
+import type { Key } from '../backends/key.ts';
+import { placeOf } from '../backends/ownership.ts';
+import type { SquadConfig } from '../backends/config.ts';
+import type { Workspace } from '../backends/workspace.ts';
+import type { GitRepository } from '../git/git-repository.ts';
+import { nulSeparated } from '../git/run-git.ts';
+
+/** A memory file that stands in git's way, now that memory is not kept in the work tree. */
+export interface MemoryConflict {
+  key: Key;
+  /** From the top of the work tree. */
+  path: string;
+  /** `edited` is an uncommitted edit to a tracked file, which stops a pull that deletes the file. */
+  kind: 'unmerged' | 'staged' | 'edited';
+}
+
+export async function findMemoryConflicts(workspace: Workspace): Promise<MemoryConflict[]> {
+  const { git } = workspace;
+  if (!git) return [];
+  const authority = await workspace.authority();
+  const settings = authority.ref ? authority : await arrivingConfig(workspace, git, authority);
+  if (!settings) return [];
+  const folder = trackedFolder(workspace);
+  const args = ['--literal-pathspecs', 'status', '--porcelain', '-z', '--no-renames', '-uno', '--', folder];
+  return nulSeparated(await git.run(args)).flatMap((row) => {
+    const [status, file] = [row.slice(0, 2), row.slice(3)];
+    const key = path.posix.relative(folder, file) as Key;
+    const kind = /U|AA|DD/.test(status)
+      ? 'unmerged'
+      : /^[AM]/.test(status)
+        ? 'staged'
+        : /[AM]$/.test(status) && 'edited';
+    return kind && placeOf(key, settings.shareLogs === true) === 'backend' ? [{ key, path: file, kind }] : [];
+  });
+}
+
+/** The team's git backend, which this starts to use if the move to it has been fetched but not merged yet. */
+export async function joinGitBackend(
+  workspace: Workspace,
+  git: GitRepository,
+): Promise<Authority | undefined> {
+  const authority = await workspace.authority();
+  if (authority.ref) return authority;
+  const config = await arrivingConfig(workspace, git, authority);
+  const { controlDir, teamPath } = workspace;
+  return config && gitAuthority({ git, config, controlDir, teamPath, readOnly: false });
+}
+
+async function arrivingConfig(
+  workspace: Workspace,
+  git: GitRepository,
+  { generation }: Authority,
+): Promise<SquadConfig | undefined> {
+  if (workspace.customBackend) return undefined;
+  // Not through the open `cat-file`: a branch without an upstream would end it.
+  const { stdout } = await git.try(['rev-parse', '--verify', '--quiet', '@{upstream}']);
+  const remote = `refs/remotes/${(await git.config()).get('squad.remote') ?? 'origin'}`;
+  const defaults = ['HEAD', 'main', 'master'].map((name) => `${remote}/${name}`);
+  for (const commit of ['MERGE_HEAD', stdout.toString().trim(), ...defaults].filter(Boolean)) {
+    const config = await configAt(
+      git,
+      await git.resolve(`${commit}:${trackedFolder(workspace)}/config.json`),
+    );
+    if (config && config.stateBackend !== 'local' && (config.stateGeneration ?? 0) > generation)
+      return config;
+  }
+  return undefined;
+}
