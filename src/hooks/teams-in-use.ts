@@ -1,8 +1,18 @@
+import * as path from 'node:path';
+import { teamFolderIn } from '../backends/locate-team.ts';
 import { childrenOf } from '../files.ts';
+import type { Checkout } from '../git/find-checkout.ts';
 
 /** The folders, from the top of the work tree, of the teams that this clone has used on a git backend. */
 export function teamsInUse(controlDir: string): string[] {
   return childrenOf(controlDir)
     .filter(({ name }) => /^in-use(-|$)/.test(name))
     .map(({ name }) => decodeURIComponent(name.slice('in-use-'.length)));
+}
+
+/** Where each is now. This work tree may be on a branch without the team, such as the state branch. */
+export function rootsOfTeamsInUse({ root, mainRoot, commonDir }: Checkout): string[] {
+  return teamsInUse(path.join(commonDir, 'squad')).flatMap(
+    (teamPath) => [root, mainRoot].map((top) => path.join(top, teamPath)).find(teamFolderIn) ?? [],
+  );
 }

@@ -1,13 +1,38 @@
 import * as path from 'node:path';
-import { listing } from '../../errors.ts';
+import { listing, messageOf } from '../../errors.ts';
 import { openRepository } from '../../hooks/open-repository.ts';
+import { rootsOfTeamsInUse } from '../../hooks/teams-in-use.ts';
 import { defineCommand } from '../command.ts';
 import { warn } from '../output.ts';
 
 /** The shim stops a commit for this status only, so that a broken Squad never does. */
 const REFUSED = 3;
 
+const SYNC_TIME_LIMIT_MS = 5 * 60_000;
+
 export default [
+  defineCommand({
+    name: 'git-hook sync',
+    args: '[pushed-ref...]',
+    summary: 'Sync every team that this clone uses',
+    example: 'squad git-hook sync refs/heads/squad-state',
+    hidden: true,
+    async run({ args: pushedRefs, open }) {
+      // Ending at any point is safe, and the next hook tries again.
+      setTimeout(() => process.exit(1), SYNC_TIME_LIMIT_MS).unref();
+      const { syncAndPromote } = await import('../../memory/notes/sync-and-promote.ts');
+      for (const cwd of rootsOfTeamsInUse((await openRepository('.')).checkout)) {
+        try {
+          const workspace = await open({ cwd, here: true, face: 'background' });
+          const { ref = '' } = await workspace.authority();
+          await syncAndPromote(workspace, { quiet: true, userPushed: pushedRefs.includes(ref) });
+        } catch (error) {
+          // The other teams still get their turn.
+          warn(messageOf(error));
+        }
+      }
+    },
+  }),
   defineCommand({
     name: 'git-hook pre-commit',
     summary: 'Check what is staged',
