@@ -3,3 +3,8 @@ export type { OpenConflict } from '../sync/conflicts.ts';
 export { listConflicts, resolveConflict } from '../sync/resolve-conflict.ts';
 export { syncStatus, type SyncStatus } from '../sync/sync-status.ts';
 export type { SyncResult } from '../sync/sync.ts';
+export { addNote } from '../memory/notes/add-note.ts';
+export { listNotes, type ListedNote } from '../memory/notes/list-notes.ts';
+export type { Note } from '../memory/notes/note.ts';
+export { promoteNotes, type Promotion } from '../memory/notes/promote-notes.ts';
+export { why, type Explanation } from '../memory/notes/why.ts';

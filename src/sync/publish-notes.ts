@@ -14,6 +14,10 @@ export function allowedNotesFile({ controlDir }: Workspace): string {
   return path.join(controlDir, 'allowed-notes');
 }
 
+export function allowedNotes(workspace: Workspace): Set<string> {
+  return new Set(readIfPresent(allowedNotesFile(workspace))?.toString().split('\n'));
+}
+
 /** A record as the screen should see it: JSON escapes would hide the line breaks of a private key. */
 export function screenedText({ text }: Pick<NoteRecord, 'text'>): Buffer {
   return Buffer.from(text.replace(/\\[nrt]/g, '\n').replaceAll('\\"', '"'));
@@ -27,7 +31,7 @@ export async function screenNotes(
   theirs: ObjectId | undefined,
 ): Promise<void> {
   const git = workspace.requireGit('Notes');
-  const allowed = new Set(readIfPresent(allowedNotesFile(workspace))?.toString().split('\n'));
+  const allowed = allowedNotes(workspace);
   const published = await readNotesTree(git, await treeOf(git, theirs));
   const publishedBlobs = new Set(published.values());
   const places: string[] = [];

@@ -9,6 +9,7 @@ import type { RefName } from '../git/repository.ts';
 import { redactCredentials } from '../git/run-git.ts';
 import { defineOperation } from '../operation.ts';
 import { readConflicts } from './conflicts.ts';
+import { followRewrites } from './follow-rewrites.ts';
 import { formerRefs } from './former-refs.ts';
 import type { Withheld } from './publication.ts';
 import { SyncRun } from './sync-run.ts';
@@ -59,6 +60,7 @@ async function syncInTurn(workspace: Workspace, input: z.output<typeof syncInput
   const shown = redactCredentials(remote.split('?')[0]!);
   const background = input.quiet === true;
   const prompts = background ? 'none' : face === 'cli' && process.stdin.isTTY ? 'terminal' : 'askpass';
+  if ((await workspace.authority()).backend.name === 'two-layer') await followRewrites(workspace, config);
   try {
     if (!config.remotes().includes(remote)) {
       if (!input.remote && !(await workspace.authority()).ref)

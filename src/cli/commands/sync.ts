@@ -1,7 +1,6 @@
 import { listing, UsageError } from '../../errors.ts';
 import { syncAndPromote } from '../../memory/notes/sync-and-promote.ts';
 import { syncStatus, type SyncStatus } from '../../sync/sync-status.ts';
-import type { SyncResult } from '../../sync/sync.ts';
 import { plural } from '../../text.ts';
 import { defineCommand } from '../command.ts';
 
@@ -48,13 +47,21 @@ function preview(status: SyncStatus, remote = status.remote, pullOnly = false): 
     : `Merges what ${remote} has, and publishes nothing.`;
 }
 
-function describe({ remote, pulled, pushed, carried, conflicts }: SyncResult): string {
+function describe({
+  remote,
+  pulled,
+  pushed,
+  carried,
+  conflicts,
+  promoted,
+}: Awaited<ReturnType<typeof syncAndPromote>>): string {
   if (!remote) return NOTHING_TO_SYNC;
   const names = (refs: string[]): string =>
     refs.map((ref) => ref.replace(/^refs\/(heads\/)?/, '')).join(', ');
   const lines = [
     pulled.length > 0 && `Took in ${names(pulled)}.`,
     carried.length > 0 && `Carried over from the team's former backend: ${carried.join(', ')}.`,
+    promoted.length > 0 && `Added ${plural(promoted.length, 'note')} to decisions.md.`,
     pushed.length > 0 && `Published ${names(pushed)} to ${remote}.`,
   ].filter(Boolean);
   if (lines.length === 0) lines.push(`Nothing new on ${remote}.`);
