@@ -4,6 +4,7 @@ import type { BackendName } from '../backends/backend-name.ts';
 import { listing } from '../errors.ts';
 import { relativePath } from '../files.ts';
 import { packagePath } from '../package-path.ts';
+import { planFollowRewrites } from '../sync/follow-rewrites.ts';
 import { sameBytes } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { findHookFolder, type HookFile, type HookFolder } from './hook-folder.ts';
@@ -42,6 +43,7 @@ export async function planHooks(
   if (editable) planSections(draft, folder, inSections, options);
   await planForwarding(draft, needsHooks && !inSections ? folder.gitRuns : undefined);
   await planMergeDriver(draft, backend === 'local');
+  if (backend === 'two-layer') await planFollowRewrites(draft);
 
   for (const name of SHIMS)
     draft.files.write(path.join(controlDir, 'shims', name), fs.readFileSync(packagePath(`hooks/${name}`)));
