@@ -39,16 +39,12 @@ export function withoutProperty(text: string, value: Node): string {
   const previous = siblings[siblings.indexOf(property) - 1];
   const ownComma = commaAfter(text, property);
   const { start, end } = spanOf(property);
-  const head = text.slice(0, start);
-  const lineBreak = head.slice(head.trimEnd().length).search(/\r?\n[ \t]*$/);
-  const removed = { start: lineBreak < 0 ? start : head.trimEnd().length + lineBreak, end };
+  const gap = text.slice(previous ? spanOf(previous).end : insideOf(property.parent!).start, start);
+  const lineBreak = /\r?\n[ \t]*$/.exec(gap);
   // Joining the rest of this line to a line comment above it would swallow that rest.
-  const rest = text.slice(ownComma?.end ?? end);
-  if (
-    !/^[ \t]*(\r?\n|\/\/)/.test(rest) &&
-    head.slice(head.lastIndexOf('\n', removed.start - 1) + 1).includes('//')
-  )
-    removed.start = start;
+  const followsComment = gap.slice(0, lineBreak?.index).split('\n').at(-1)!.includes('//');
+  const endsLine = /^[ \t]*(\r?\n|\/\/)/.test(text.slice(end).replace(/^,/, ''));
+  const removed = { start: lineBreak && (endsLine || !followsComment) ? start - lineBreak[0].length : start, end };
   if (ownComma) return spliced(spliced(text, ownComma), removed);
   return previous ? spliced(spliced(text, removed), commaAfter(text, previous)!) : spliced(text, removed);
 }
