@@ -44,7 +44,10 @@ export function withoutProperty(text: string, value: Node): string {
   // Joining the rest of this line to a line comment above it would swallow that rest.
   const followsComment = gap.slice(0, lineBreak?.index).split('\n').at(-1)!.includes('//');
   const endsLine = /^[ \t]*(\r?\n|\/\/)/.test(text.slice(end).replace(/^,/, ''));
-  const removed = { start: lineBreak && (endsLine || !followsComment) ? start - lineBreak[0].length : start, end };
+  const removed = {
+    start: lineBreak && (endsLine || !followsComment) ? start - lineBreak[0].length : start,
+    end,
+  };
   if (ownComma) return spliced(spliced(text, ownComma), removed);
   return previous ? spliced(spliced(text, removed), commaAfter(text, previous)!) : spliced(text, removed);
 }

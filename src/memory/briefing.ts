@@ -40,7 +40,9 @@ export const briefing = defineOperation(
   async (workspace, { agent, task, budget }): Promise<Briefing> => {
     const snapshot = await workspace.state.snapshot();
     const files = await snapshot.files();
-    const folder = await findAgentFolder(snapshot, files, agent);
+    // The coordinator has no folder, and gets what the whole team shares.
+    const folder =
+      (await findAgentFolder(snapshot, files, agent)) ?? /^coordinator$/.exec(agent.toLowerCase())?.[0];
     if (!folder) {
       const known = shortened(agentFolders(files).join(', '), 500);
       throw new MissingError(

@@ -1,5 +1,6 @@
 import type { Key } from '../backends/key.ts';
 import { readCommit } from '../git/commit.ts';
+import { sameBytes } from '../text.ts';
 import type { Draft } from './draft.ts';
 import { knownRemoteCopy, markHandOver, setMerged } from './hand-over.ts';
 import { openHome, readMemory, refOf } from './memory-home.ts';
@@ -34,7 +35,10 @@ export async function reverseMove(
   const old = await openHome(draft, refOf(from));
   const restored = await readMemory(old.snapshot, to.shareLogs);
   for (const key of new Set([...now.keys(), ...restored.keys()])) {
-    const base = copied.has(key) && restored.has(key) ? copied.get(key)!.after : restored.get(key);
+    // What the plan itself created, as `init` does, has no earlier self to return to.
+    const edit = copied.get(key);
+    if (edit && !edit.before && !restored.has(key) && sameBytes(edit.after, now.get(key))) continue;
+    const base = edit && restored.has(key) ? edit.after : restored.get(key);
     setMerged(draft, old, key, [base, restored.get(key), now.get(key)]);
   }
 
