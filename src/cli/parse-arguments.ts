@@ -72,3 +72,8 @@ export function numberOption(flag: string, text: string | undefined): number | u
     throw new UsageError(`--${flag} needs a number, not "${text}".`);
   return Number(text);
 }
+
+export function requiredOption(flag: string, text: string | undefined): string {
+  if (text === undefined) throw new UsageError(`This command needs --${flag}. Add --help to see an example.`);
+  return text;
+}

@@ -15,16 +15,18 @@ export interface ClientOptions {
   add?: readonly string[];
   /** Replace generated text that was edited, after saving a copy. */
   force?: boolean;
+  /** After a roster change: refresh the prompts, and install nothing else. */
+  agentsOnly?: boolean;
 }
 
 /** Gives each configured host the coordinator, the members and the MCP entry. Returns the hosts' ids. */
 export async function planClients(
   draft: Draft,
-  { add = [], force = false }: ClientOptions = {},
+  { add = [], force = false, agentsOnly = false }: ClientOptions = {},
 ): Promise<string[]> {
   const team = await teamAgents(draft);
   if (hostsIn(draft).includes(copilot) || parseHosts(add).includes(copilot)) {
-    planMissingCopilotFiles(draft, team.coordinator);
+    if (!agentsOnly) planMissingCopilotFiles(draft, team.coordinator);
     planCapabilities(draft, team.coordinator);
   }
   const added = parseHosts(add).filter((host) => !isListed(draft.config(), host));
@@ -38,7 +40,7 @@ export async function planClients(
   const hosts = hostsIn(draft);
   const done = new Set<string>();
   for (const host of hosts) {
-    for (const file of host.mcp) await planMcpEntry(draft, file);
+    for (const file of agentsOnly ? [] : host.mcp) await planMcpEntry(draft, file);
     // A team that never chose its hosts gets no new files from an upgrade.
     if (!isListed(draft.config(), host)) continue;
     const { files, blocks } = projectionOf(host, team);

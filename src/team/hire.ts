@@ -94,7 +94,7 @@ export async function planRegistration(
     const now = new Date().toISOString();
     for (const { id, name, role, universe } of members) {
       const known = Object.hasOwn(agents, slugify(id)) ? agents[slugify(id)] : undefined;
-      const record = { universe, created_at: now, updated_at: now, ...known };
+      const record = known ?? { universe, created_at: now, updated_at: now };
       agents[slugify(id)] = { ...record, display_name: name, persistent_name: name, role, status: 'active' };
       delete agents[slugify(id)]!.retired_at;
     }

@@ -7,7 +7,7 @@ import type { Member } from './roster.ts';
 
 type Settings = Record<string, unknown>;
 
-const MODEL_CONFIG = 'model-config.json';
+export const MODEL_CONFIG = 'model-config.json';
 
 /** The model for an agent: from `config.json`, `model-config.json`, the charter or the environment; else `auto`. */
 export async function modelOf(workspace: Workspace, snapshot: Snapshot, member: Member): Promise<string> {

@@ -7,6 +7,7 @@ import { planClients } from '../clients/plan-clients.ts';
 import { RefusedError, UsageError } from '../errors.ts';
 import { defineOperation } from '../operation.ts';
 import { planLink } from '../sharing/link.ts';
+import { planSdkConfig } from '../team/build/plan-sdk-config.ts';
 import { planTeam } from '../team/create-team.ts';
 import { proposeTeam, type ProposedMember } from '../team/propose-team.ts';
 import { change } from '../transaction/change.ts';
@@ -82,6 +83,7 @@ async function planInit(draft: Draft, options: Options): Promise<Init> {
   if (options.link !== undefined) planLink(draft, options.link);
   const isLinked = options.link !== undefined || workspace.link.kind === 'linked';
   const members = isLinked ? [] : await planMembers(draft, options);
+  if (options.sdk) await planSdkConfig(draft);
   if (!upgradeFrom) {
     await planInstall(draft, { clients, workflows });
     if (created || record || stateBackend !== undefined) await planBackendMove(draft, backend);

@@ -3,6 +3,7 @@ import { ownedFiles } from '../clients/owned-files.ts';
 import { planClients } from '../clients/plan-clients.ts';
 import { parseBackendName, type BackendName } from '../backends/backend-name.ts';
 import type { Draft } from '../transaction/draft.ts';
+import { planCopilotInstructions } from './copilot-instructions.ts';
 import { planGitRules } from './git-rules.ts';
 import { planInstallRecord, readInstalled } from './install-record.ts';
 import { comparable, planRefresh, type FileChange } from './refresh-file.ts';
@@ -49,6 +50,7 @@ export async function planInstall(draft: Draft, options: InstallOptions = {}): P
 export async function planHostFiles(draft: Draft, options: InstallOptions): Promise<Install> {
   const install = await planOwnedFiles(draft, options);
   await planClients(draft, { add: options.clients, force: options.force });
+  await planCopilotInstructions(draft, options.force);
   // A host that was just added can bring owned files of its own.
   if (options.clients?.length) install.files.push(...(await planOwnedFiles(draft, options)).files);
   return install;

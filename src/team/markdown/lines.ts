@@ -1,3 +1,4 @@
+import { oneLine as onOneLine } from '../../memory/entry-text.ts';
 import { fencedLines } from '../../merge/fences.ts';
 import { parseHeading } from '../../merge/headings.ts';
 import { splitLines } from '../../merge/lines.ts';
@@ -85,8 +86,5 @@ export function fieldOf(text: string): { label: string; value: string } | undefi
 
 /** A user's text, made safe to stand inside one line of Markdown. */
 export function oneLine(text: string): string {
-  return text
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .replaceAll('<!--', '&lt;!--')
-    .trim();
+  return onOneLine(text).replaceAll('<!--', '&lt;!--');
 }

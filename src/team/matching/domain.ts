@@ -1,6 +1,6 @@
 import type { Member } from '../roster.ts';
 import type { RoutingRule } from '../routing.ts';
-import { ranker } from './rank.ts';
+import { ranker, type Ranked } from './rank.ts';
 
 /** A rule whose owners are on this team. */
 export interface LiveRule extends RoutingRule {
@@ -54,10 +54,14 @@ export function matchWork(rules: LiveRule[], text: string): RuleMatch {
     rules.filter(({ kind, globs }) => kind === 'work' || (kind === 'path' && !/[./]/.test(globs.join('')))),
     ({ subject, examples, members }) => ({ subject, details: examples, owner: members[0]!.name }),
   );
-  const fitting = rank(text).map(({ item }) => item);
-  const clauses = text.split(/[.;!?]\s|\n| (?:and|then|plus) /).flatMap((clause) => rank(clause)[0] ?? []);
-  const [first, ...rest] = clauses;
-  const further = rest.filter(({ strong }) => strong);
+  // Work for a person stops the agents, so one stray word is not enough.
+  const fits = (words: string): Ranked<LiveRule>[] =>
+    rank(words).filter(({ item, coverage }) => coverage > 0.5 || item.members[0]!.kind === 'agent');
+  const fitting = fits(text).map(({ item }) => item);
+  const [first, ...rest] = text
+    .split(/[.;!?]\s|\n| (?:and|then|plus) /)
+    .flatMap((clause) => fits(clause)[0] ?? []);
+  const further = rest.filter(({ coverage }) => coverage > 0.5);
   // "Scope and priorities" is one kind of work, though it reads as two clauses.
   const whole =
     fitting[0] &&

@@ -1,7 +1,7 @@
 import { termsOf } from './terms.ts';
 
 export interface Described {
-  /** What it is about. */
+  /** What it is about: one phrase, or a list of them. */
   subject: string;
   /** Weaker signs: examples, or a description. */
   details: string;
@@ -12,11 +12,11 @@ export interface Described {
 export interface Ranked<T> {
   item: T;
   score: number;
-  /** Whether a word of the subject matched, and not only details. */
-  strong: boolean;
+  /** How much of the subject's best phrase the text has, from 0 to 1. */
+  coverage: number;
 }
 
-const SUBJECT_WEIGHT = 3;
+const SUBJECT_WEIGHT = 2;
 
 /** Gives a function that lists the items that share words with a text, best first. A word that many have counts less. */
 export function ranker<T>(
@@ -26,7 +26,8 @@ export function ranker<T>(
   const ownersByTerm = new Map<string, Set<string>>();
   const indexed = items.map((item) => {
     const { subject, details, owner } = describe(item);
-    const entry = { item, subject: termsOf(subject), details: termsOf(details) };
+    const phrases = subject.split(/[,;&/|()]| and | or /).map(termsOf);
+    const entry = { item, phrases, subject: [...new Set(phrases.flat())], details: termsOf(details) };
     for (const term of [...entry.subject, ...entry.details])
       ownersByTerm.set(term, (ownersByTerm.get(term) ?? new Set()).add(owner));
     return entry;
@@ -35,19 +36,20 @@ export function ranker<T>(
     terms.reduce((sum, term) => sum + 1 / Math.sqrt(ownersByTerm.get(term)!.size), 0);
 
   return (text) => {
-    const places = new Map(termsOf(text).map((term, place) => [term, place]));
+    const terms = termsOf(text);
+    const asked = new Set(terms);
+    const found = (words: string[]): string[] => words.filter((word) => asked.has(word));
     return indexed
-      .map(({ item, subject, details }) => {
-        const hits = subject.filter((term) => places.has(term));
-        const others = details.filter((term) => places.has(term) && !hits.includes(term));
+      .map(({ item, phrases, subject, details }) => {
+        const hits = found(subject);
+        const others = found(details).filter((term) => !hits.includes(term));
+        const coverage = phrases.reduce(
+          (best, phrase) => Math.max(best, found(phrase).length / (phrase.length || 1)),
+          0,
+        );
         // A request tends to open with its main concern: "test the API" is testing.
-        const opening = hits.some((term) => places.get(term) === 0) ? 1.5 : 0;
-        const coverage = hits.length / (subject.length || 1);
-        return {
-          item,
-          score: SUBJECT_WEIGHT * weigh(hits) + weigh(others) + opening + coverage,
-          strong: hits.length > 0,
-        };
+        const opening = hits.includes(terms[0]!) ? 2 : 1;
+        return { item, coverage, score: SUBJECT_WEIGHT * (weigh(hits) + opening * coverage) + weigh(others) };
       })
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score);

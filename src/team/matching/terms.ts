@@ -1,3 +1,5 @@
+import { forEachWord, termsOfWord } from '../../memory/search/terms.ts';
+
 /** Words that say nothing about whose work it is. */
 const FILLER = new Set(
   `a about add after all also an and any anything are as at be before build by can change changes check could create do does
@@ -7,37 +9,28 @@ const FILLER = new Set(
   write writing you your`.split(/\s+/),
 );
 
+/** Short forms, and forms that stemming leaves apart. */
 const SAME_THING = new Map(
   Object.entries({
-    doc: 'docs document documents documented documenting documentation',
-    auth: 'authentication authenticate authorization authorisation',
+    documentation: 'doc docs document documents documented documenting',
+    authentication: 'auth authorization authorisation',
     database: 'db',
-    test: 'tester testers',
-    deploy: 'deployment deployments',
     architecture: 'architect architectural',
-    config: 'configuration configure',
+    configuration: 'config configure',
     performance: 'perf',
     infrastructure: 'infra',
     security: 'secure',
-    migrate: 'migration migrations',
+    migration: 'migrate',
   }).flatMap(([term, words]) => words.split(' ').map((word) => [word, term] as const)),
 );
 
-/** The telling words of a text, each reduced so that "tests" and "Testing" are the same. */
+/** The telling words of a text, in its order, each reduced so that "tests" and "Testing" are the same. */
 export function termsOf(text: string): string[] {
-  const words =
-    text
-      .normalize('NFC')
-      .toLowerCase()
-      .replace(/\b(front|back)[ -]end\b/g, '$1end')
-      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:#|\+\+)?/gu) ?? [];
-  return [
-    ...new Set(words.filter((word) => !FILLER.has(word)).map((word) => stem(SAME_THING.get(word) ?? word))),
-  ];
-}
-
-function stem(word: string): string {
-  const singular = word.replace(/(?<=..)ies$/, 'y').replace(/(?<=.[^s])s$/, '');
-  const base = singular.replace(/(?<=...)(?:ing|ed)$/, '');
-  return (base === singular ? base : base.replace(/([bgmnpt])\1$/, '$1')).replace(/(?<=...)e$/, '');
+  const terms = new Set<string>();
+  forEachWord(text.replace(/\b(front|back)[ -]end\b/gi, '$1end'), (word) => {
+    const lower = word.toLowerCase();
+    if (!FILLER.has(lower))
+      for (const term of termsOfWord(SAME_THING.get(lower) ?? lower, true)) terms.add(term);
+  });
+  return [...terms];
 }
