@@ -5,23 +5,23 @@ import type { Upgrade } from '../upgrade/upgrade.ts';
 import { describeMove } from './describe-move.ts';
 
 const CASTING: Partial<Record<Upgrade['casting']['form'], string>> = {
-  legacy: 'Converted the casting state',
-  handwritten: 'Repaired the casting registry',
-  missing: 'Created the casting registry',
+  legacy: 'converted the casting state',
+  handwritten: 'repaired the casting registry',
+  missing: 'created the casting registry',
 };
 
 export function describeUpgrade(result: Upgrade, { askedToMove }: { askedToMove: boolean }): string {
   const { from, to, files, directory, casting, backend } = result;
   const scrubbed = directory?.scrubbed.reduce((sum, { addresses }) => sum + addresses, 0);
   const steps = [
-    directory && `Moved ${plural(directory.files, 'file')} from .ai-team/ to .squad/`,
+    directory && `moved ${plural(directory.files, 'file')} from .ai-team/ to .squad/`,
     scrubbed &&
-      `Scrubbed ${plural(scrubbed, 'e-mail address', 'e-mail addresses')}; earlier commits still hold them`,
+      `scrubbed ${plural(scrubbed, 'e-mail address', 'e-mail addresses')}; earlier commits still hold them`,
     result.removedTeamRoot && 'Removed obsolete "teamRoot" setting from .squad/config.json.',
     CASTING[casting.form]?.concat(casting.archive ? `; the originals are in ${casting.archive}/` : ''),
     ...files.map((file) => describeFile(file, result)),
-    result.otherFiles.length > 0 && `Updated ${result.otherFiles.join(', ')}`,
-    backend.moved && !askedToMove && `Took over the team's memory on the ${backend.to} backend`,
+    result.otherFiles.length > 0 && `updated ${result.otherFiles.join(', ')}`,
+    backend.moved && !askedToMove && `took over the team's memory on the ${backend.to} backend`,
   ].filter(Boolean);
   const current = from === to && !result.fromUpstream && files.length === 0;
   return [
@@ -43,7 +43,7 @@ export function describeUpgrade(result: Upgrade, { askedToMove }: { askedToMove:
 function describeFile({ path, action, backup }: FileChange, { from, to, fromUpstream }: Upgrade): string {
   const upgraded = path === COPILOT_COORDINATOR && action !== 'created' && (fromUpstream || from !== to);
   const what = upgraded
-    ? `Upgraded coordinator from ${fromUpstream ? 'upstream ' : ''}${from} to ${to}`
-    : `${action === 'merged' ? 'Updated' : action[0]!.toUpperCase() + action.slice(1)} ${path}`;
+    ? `upgraded coordinator from ${from} to ${to}${fromUpstream ? ', taking over from upstream Squad' : ''}`
+    : `${action === 'merged' ? 'updated' : action} ${path}`;
   return what + (backup ? `; the old file is ${backup}` : action === 'merged' ? ', keeping your edits' : '');
 }

@@ -32,7 +32,7 @@ export async function ownedFiles(
 
 export function copilotFiles({ description, prompt }: Agent): GeneratedFile[] {
   const content = withFrontMatter(
-    { name: 'Squad', description },
+    { name: `Squad (v${VERSION})`, version: VERSION, description },
     `<!-- version: ${VERSION} -->\n<!-- installed by squad-engine -->\n\n${prompt}`,
   );
   return [{ path: COPILOT_COORDINATOR, content }, ...builtInSkills('.github/skills')];

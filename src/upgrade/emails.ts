@@ -1,12 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 
-/** The lookbehind starts a match only where a word does, and every part is bounded, so the scan is linear. */
-const ADDRESS =
-  /(?<![\p{Script=Latin}\d.%+-]|[\p{Script=Latin}\d][_'])(?:mailto:)?([\p{Script=Latin}\d](?:[\p{Script=Latin}\d_.%+'-]|\[bot\]){0,63})@((?:[\p{Script=Latin}\d-]{1,63}\.){1,8}[a-z]{2,24})(?![\p{Script=Latin}\d])/giu;
+const LETTER = String.raw`[\p{Script=Latin}\d]`;
+const JOINER = "(?:[.%+']|[_-]{1,2})";
+const USER = String.raw`${LETTER}(?:${JOINER}?${LETTER}|\[bot\]){0,63}[_+-]?`;
+const HOST = String.raw`(?:(?:${LETTER}|-){1,63}\.){1,8}[a-z]{2,24}`;
+/** A match starts only where a word does, and every part is bounded, so the scan is linear. */
+const ADDRESS = new RegExp(`(?<!${LETTER}${JOINER}?)(?:mailto:)?(${USER})@(${HOST})(?!${LETTER})`, 'giu');
 /** `pkg@1.2.0-beta.rc`, `tool@v4.latest` and `logo@2x.png`. */
 const NOT_A_HOST = /^v?\d+\.(\d|x\b)|\.(png|jpe?g|gif|svg|webp|json|ya?ml|js|ts|txt|tgz|patch|service)$/i;
 
-export const SCRUBBED = '[email scrubbed]';
+const SCRUBBED = '[email scrubbed]';
 
 /** Replaces each e-mail address. All other bytes stay, and so does a binary file. */
 export function withoutEmails(bytes: Buffer): { content: Buffer; count: number } {

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { requireBackendName, type BackendName } from '../backends/backend-name.ts';
+import { planUpstreamNotesTakeover } from '../memory/notes/take-over-notes.ts';
 import { defineOperation } from '../operation.ts';
 import { planCastingUpgrade, type CastingOutcome } from '../team/casting/index.ts';
 import { change } from '../transaction/change.ts';
@@ -63,6 +64,9 @@ async function planUpgrade(
   const removedTeamRoot = planStaleTeamRoot(draft);
   // The steps below read the team, so all of it must be in place first.
   await planStateTakeover(draft);
+  // Upstream's notes ref mirrors the branch without a slug, which a team in a subdirectory may not own.
+  const { teamPath, config } = draft.workspace;
+  if (!teamPath || (draft.authority.ref && !config.stateSlug)) await planUpstreamNotesTakeover(draft);
   const casting = await planCastingUpgrade(draft);
   const install = await planHostFiles(draft, options);
   const backend = await planBackendMove(draft, target, options);

@@ -1,3 +1,4 @@
+import { personalTeamRoot } from '../../sharing/personal.ts';
 import { upgrade } from '../../upgrade/upgrade.ts';
 import { ALLOW_SECRET, defineCommand } from '../command.ts';
 import { describeUpgrade } from '../describe-upgrade.ts';
@@ -24,7 +25,8 @@ export default defineCommand({
   refused: { self: INSTALL_INSTEAD, insider: INSTALL_INSTEAD },
   writes: true,
   async run({ options, open }) {
-    const result = await upgrade(await open(), {
+    const workspace = await open(options.global ? { cwd: personalTeamRoot(), here: true } : {});
+    const result = await upgrade(workspace, {
       stateBackend: options['state-backend'],
       commit: !options['no-commit'],
       allowSecret: options['allow-secret'],

@@ -1,0 +1,71 @@
+import { listStrays } from '../../backends/strays.ts';
+import type { Workspace } from '../../backends/workspace.ts';
+import { checkHooks } from '../../hooks/check-hooks.ts';
+import { findMemoryConflicts } from '../../hooks/rescue.ts';
+import { readConflicts } from '../../sync/conflicts.ts';
+import { syncStatus } from '../../sync/sync-status.ts';
+import { plural } from '../../text.ts';
+import { advice, error, RUN_FIX, RUN_UPGRADE, some, type Problem } from './finding.ts';
+
+/** The files that a move to a git backend, arriving from a teammate, has left in conflict or is held up by. */
+export async function* checkMemoryFiles(workspace: Workspace): AsyncIterable<Problem> {
+  const files = (await findMemoryConflicts(workspace)).map(({ path }) => path);
+  if (files.length > 0)
+    yield error(
+      `Memory has moved to a git backend, and these files hold changes that git cannot merge: ${some(files)}.`,
+      RUN_FIX,
+      'rescue',
+    );
+}
+
+export async function* checkBackend(workspace: Workspace): AsyncIterable<Problem> {
+  const authority = await workspace.authority();
+  if (await isUpstreamState(workspace)) {
+    yield advice(`Memory is on upstream Squad's ${authority.backend.name} backend.`, RUN_UPGRADE);
+    return;
+  }
+  const strays = listStrays(workspace, authority);
+  if (strays.length > 0)
+    yield advice(
+      `Memory is on the ${authority.backend.name} backend, and the work tree has ${some(strays)}.`,
+      `${RUN_FIX} It takes the entries in; "git rm" any file that git tracks.`,
+      'strays',
+    );
+  const conflicts = (await readConflicts(authority.snapshot)).map(({ key }) => key);
+  if (conflicts.length > 0)
+    yield advice(`Two versions of an entry were kept in ${some(conflicts)}.`, 'Run "squad conflicts".');
+}
+
+export async function* checkGitHooks(workspace: Workspace): AsyncIterable<Problem> {
+  // The hooks come with the takeover.
+  if (await isUpstreamState(workspace)) return;
+  // Without the merge driver git still merges memory, by line.
+  const report = (await workspace.authority()).ref ? error : advice;
+  for (const { problem, remedy, fixable } of await checkHooks(workspace))
+    yield report(problem, remedy, fixable ? 'hooks' : undefined);
+}
+
+export async function* checkSharing(workspace: Workspace): AsyncIterable<Problem> {
+  const status = await syncStatus(workspace);
+  if (!status) return;
+  const { remote, published, unshared, unsharedNotes, lastSync } = status;
+  const count = unshared.length + unsharedNotes.length;
+  if (!remote)
+    yield advice(
+      'There is no remote, so only this clone has the memory.',
+      'Run "git remote add origin URL", then "squad sync".',
+    );
+  else if (count > 0)
+    yield advice(
+      published
+        ? `${plural(count, 'change')} not yet shared with ${remote}.`
+        : `Memory is not on ${remote} yet.`,
+      'Run "squad sync".',
+    );
+  if (lastSync?.error) yield advice(`The last sync failed: ${lastSync.error}`, 'Run "squad sync".');
+}
+
+async function isUpstreamState(workspace: Workspace): Promise<boolean> {
+  const { ref, generation } = await workspace.authority();
+  return ref !== undefined && generation === 0;
+}

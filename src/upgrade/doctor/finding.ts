@@ -1,0 +1,40 @@
+import type { Workspace } from '../../backends/workspace.ts';
+import { Draft } from '../../transaction/draft.ts';
+
+/** The repairs that `doctor --fix` may make. None of them can lose anything. */
+export type Repair = 'rescue' | 'strays' | 'team-root' | 'casting' | 'clients' | 'git-rules' | 'hooks';
+
+export interface Problem {
+  /** An error is something broken. Advice is something to know. */
+  severity: 'error' | 'advice';
+  problem: string;
+  remedy: string;
+  repair?: Repair;
+}
+
+export interface Finding extends Problem {
+  check: string;
+}
+
+export type Check = (workspace: Workspace) => AsyncIterable<Problem>;
+
+export const RUN_FIX = 'Run "squad doctor --fix".';
+export const RUN_UPGRADE = 'Run "squad upgrade".';
+
+export function error(problem: string, remedy: string, repair?: Repair): Problem {
+  return { severity: 'error', problem, remedy, repair };
+}
+
+export function advice(problem: string, remedy: string, repair?: Repair): Problem {
+  return { severity: 'advice', problem, remedy, repair };
+}
+
+/** The first few of a list that may be long. */
+export function some(items: readonly string[]): string {
+  return items.slice(0, 5).join(', ') + (items.length > 5 ? ` and ${items.length - 5} more` : '');
+}
+
+/** A draft that is never applied, to see what a step would change. */
+export async function trialDraft(workspace: Workspace): Promise<Draft> {
+  return new Draft(workspace, await workspace.authority());
+}
