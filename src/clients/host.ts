@@ -72,7 +72,8 @@ export function agentFlag(agent: string | undefined): string[] {
 export function withFrontMatter(fields: Record<string, string | boolean>, body: string): string {
   const lines = Object.entries(fields).map(([name, value]) => {
     const isPlainWord =
-      typeof value === 'string' && /^(?!(true|false|null|yes|no|on|off|y|n)$)[a-z][\w-]*$/i.test(value);
+      typeof value === 'string' &&
+      /^(?!(true|false|null|yes|no|on|off|y|n)$)[a-z][\w-]*( \(v[\w.+-]+\))?$/i.test(value);
     return `${name}: ${isPlainWord ? value : JSON.stringify(value)}`;
   });
   return `---\n${lines.join('\n')}\n---\n\n${body}`;
