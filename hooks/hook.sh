@@ -50,8 +50,9 @@ case $hook in
     esac
     exit 0
     ;;
-  # A rebase ends with post-rewrite, and an amend has been through post-commit.
+  # A rebase ends with post-rewrite, an amend has been through post-commit, and 0 is a checkout of files.
   post-commit) ! rebasing || exit 0 ;;
+  post-checkout) [ "${3-}" != 0 ] || exit 0 ;;
   post-rewrite) [ "${1-}" = rebase ] || exit 0 ;;
 esac
 

@@ -5,6 +5,7 @@ import type { GitRepository } from '../git/git-repository.ts';
 import type { ObjectId } from '../git/repository.ts';
 import { parseConfig, type SquadConfig } from './config.ts';
 import type { Key } from './key.ts';
+import { belongsOnBackend } from './ownership.ts';
 import type { StrayRecord } from './stray-record.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -28,28 +29,45 @@ export function trackedFolder({ teamPath, folderName }: Workspace): string {
 export async function committedEdits(
   workspace: Workspace,
   git: GitRepository,
-  head: ObjectId,
-  record: StrayRecord,
+  { head, shareLogs, record }: { head: ObjectId; shareLogs: boolean; record: StrayRecord },
 ): Promise<CommittedEdit[]> {
   const folder = trackedFolder(workspace);
+  const keyOf = (file: string): Key => file.slice(folder.length + 1) as Key;
   if (!record.migrations?.length) record.migrations = await findMigrations(git, folder);
-  const known = [...record.migrations, ...record.searched];
-  record.searched = [head, ...record.searched].slice(0, REMEMBERED_HEADS);
+  const range = [head, '--not', ...record.migrations, ...record.searched];
   // Until the move is committed, the files that it took in are all that there is.
-  if (record.migrations.length === 0) return [];
+  const history = record.migrations.length > 0 ? await fileHistory(git, range, folder) : [];
+  const changes = history.filter(
+    ({ path: file, after }) => after && belongsOnBackend(keyOf(file), shareLogs),
+  );
+  const waiting = changes.length > 0 ? await othersUnmergedCommits(git, range) : new Set();
+  if (!changes.some(({ commit }) => waiting.has(commit)))
+    record.searched = [head, ...record.searched].slice(0, REMEMBERED_HEADS);
 
   const edits: CommittedEdit[] = [];
   const byResult = new Map<string, CommittedEdit>();
-  for (const { path: file, before, after } of await fileHistory(git, [head, '--not', ...known], folder)) {
-    if (!after) continue;
+  for (const { commit, path: file, before, after } of changes) {
+    if (!after || waiting.has(commit)) continue;
     // Successive edits count as one, so that an entry that was reworded on its branch arrives once.
     let edit = byResult.get(`${before} ${file}`);
     byResult.delete(`${before} ${file}`);
-    if (!edit) edits.push((edit = { key: file.slice(folder.length + 1) as Key, before, after }));
+    if (!edit) edits.push((edit = { key: keyOf(file), before, after }));
     edit.after = after;
     byResult.set(`${after} ${file}`, edit);
   }
   return edits;
+}
+
+/** Checking out someone's branch to review it must not adopt its decisions. `range` ends in what it excludes. */
+async function othersUnmergedCommits(git: GitRepository, range: string[]): Promise<Set<string>> {
+  const trunks = ['main', 'master', 'origin/HEAD', 'origin/main', 'origin/master'];
+  const args = ['rev-list', '--ignore-missing', '--first-parent', '--no-commit-header', '--format=%H %ae'];
+  const [rows, { email }] = await Promise.all([
+    git.run([...args, ...range, ...trunks, '--']),
+    git.identity(),
+  ]);
+  const others = rows.split('\n').filter((row) => !row.toLowerCase().endsWith(` ${email.toLowerCase()}`));
+  return new Set(others.map((row) => row.split(' ')[0]!));
 }
 
 async function findMigrations(git: GitRepository, folder: string): Promise<ObjectId[]> {

@@ -45,3 +45,8 @@ export function agentsMayWrite(key: string): boolean {
     /^(sessions\/|\.scratch\/|casting\/(policy|registry|history)\.json$)/.test(key)
   );
 }
+
+/** Whether a file at this key is misplaced on a git backend. Git's, editors' and Finder's own files are not. */
+export function belongsOnBackend(key: string, shareLogs: boolean): boolean {
+  return placeOf(key, shareLogs) === 'backend' && !/(^|\/)\.[^/]*$|~$/.test(key);
+}

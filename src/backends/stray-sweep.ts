@@ -10,7 +10,8 @@ import { committedEdits, trackedFolder } from './committed-memory.ts';
 import { FolderSnapshot } from './folder-snapshot.ts';
 import { Intake } from './intake.ts';
 import type { Key } from './key.ts';
-import { classOf, placeOf } from './ownership.ts';
+import { MARKER_KEY } from './marker.ts';
+import { classOf } from './ownership.ts';
 import { dueRetiredStrays, retire } from './retired-strays.ts';
 import { readStrayRecord, writeStrayRecord, type StrayRecord } from './stray-record.ts';
 import type { Workspace } from './workspace.ts';
@@ -46,8 +47,8 @@ export class StraySweep {
   }
 
   private async takeCommitted(head: ObjectId): Promise<void> {
-    for (const { key, before, after } of await committedEdits(this.workspace, this.git, head, this.record)) {
-      if (placeOf(key, this.authority.shareLogs) !== 'backend' || /(^|\/)\.git\w+$/.test(key)) continue;
+    const query = { head, shareLogs: this.authority.shareLogs, record: this.record };
+    for (const { key, before, after } of await committedEdits(this.workspace, this.git, query)) {
       await this.attempt(key, `The committed ${this.nameOf(key)} (blob ${after.slice(0, 12)})`, async () =>
         this.intake.take(key, (await this.intake.blob(after))!, await this.intake.blob(before)),
       );
@@ -74,7 +75,8 @@ export class StraySweep {
             `Git ignores it. To share it, pass its text to "squad state append ${key}" and delete it.`,
           );
         const committed = await git.resolve(`HEAD:${file}`);
-        const stats = await this.takeFile(workspace.dir, key, await this.intake.blob(committed));
+        const base = (await this.leftBehindByUpstream(key)) ? undefined : await this.intake.blob(committed);
+        const stats = await this.takeFile(workspace.dir, key, base);
         if (committed) this.record.files[key] = version;
         else if (stats && !index.has(file)) retire(workspace, workspace.dir, key, stats);
       });
@@ -98,6 +100,12 @@ export class StraySweep {
     const content = await new FolderSnapshot(folder).readKey(key);
     if (content) await this.intake.take(key, content, base);
     return content && stats;
+  }
+
+  /** Upstream Squad's move to a git backend leaves most memory tracked, and absent from the state. */
+  private async leftBehindByUpstream(key: Key): Promise<boolean> {
+    const { snapshot } = this.authority;
+    return !(await snapshot.readKey(MARKER_KEY)) && !(await snapshot.kindOf(key));
   }
 
   /** Upstream Squad's own rules ignore these, and say nothing about what the user wants kept private. */

@@ -1,9 +1,10 @@
 import * as path from 'node:path';
+import { hasCode, messageOf } from '../errors.ts';
 import { filesBelow, fileVersion, statOf } from '../files.ts';
 import type { ObjectId } from '../git/repository.ts';
 import type { Authority } from './authority.ts';
 import type { Key } from './key.ts';
-import { isBulkFolder, placeOf } from './ownership.ts';
+import { belongsOnBackend, isBulkFolder } from './ownership.ts';
 import { dueRetiredStrays } from './retired-strays.ts';
 import { readStrayRecord } from './stray-record.ts';
 import { StraySweep } from './stray-sweep.ts';
@@ -15,9 +16,7 @@ const leftAlone = new WeakMap<Workspace, Set<string>>();
 /** Memory files that are in the work tree although a git backend holds memory. */
 export function listStrays({ dir }: Workspace, authority: Authority, onlyKey?: Key): Key[] {
   if (!authority.ref) return [];
-  const isMemory = (key: string): boolean =>
-    placeOf(key, authority.shareLogs) === 'backend' &&
-    !/(^|\/)(\.gitignore|\.gitattributes|\.DS_Store)$/.test(key);
+  const isMemory = (key: string): boolean => belongsOnBackend(key, authority.shareLogs);
   if (onlyKey) return isMemory(onlyKey) && statOf(path.join(dir, onlyKey))?.isFile() ? [onlyKey] : [];
   return filesBelow(dir, (folder) => !isBulkFolder(folder)).filter(isMemory) as Key[];
 }
@@ -45,14 +44,20 @@ export async function takeInStrays(
   const headIsNew = head !== undefined && !record.searched.includes(head);
   if (due.length === 0 && !headIsNew && (onlyKey || dueRetiredStrays(workspace).length === 0)) return false;
 
-  await workspace.exclusive(async () => {
-    // The team may have moved to plain files while we waited, and then these are no strays.
-    const now = await workspace.authority();
-    if (now.ref !== authority.ref) return;
-    const sweep = new StraySweep(workspace, git, now);
-    await sweep.run(new Map(due.map((key) => [key, versions.get(key)!])));
-    for (const key of sweep.left) left.add(versions.get(key) ?? '');
-  });
+  try {
+    await workspace.exclusive(async () => {
+      // The team may have moved to plain files while we waited, and then these are no strays.
+      const now = await workspace.authority();
+      if (now.ref !== authority.ref) return;
+      const sweep = new StraySweep(workspace, git, now);
+      await sweep.run(new Map(due.map((key) => [key, versions.get(key)!])));
+      for (const key of sweep.left) left.add(versions.get(key) ?? '');
+    });
+  } catch (error) {
+    // Reads go on working on a full or read-only disk.
+    if (!hasCode(error, 'EACCES', 'EROFS', 'ENOSPC')) throw error;
+    if (due.length > 0) workspace.caller.warn(`Stray memory files were not taken in: ${messageOf(error)}`);
+  }
   return true;
 }
 

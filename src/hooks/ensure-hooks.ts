@@ -9,7 +9,7 @@ import { VERSION } from '../version.ts';
 
 /**
  * Gives a clone its hooks after a write or a sync, and never fails. It looks again only when the backend,
- * Squad or the repository's git configuration has changed, as it does when a hook manager arrives.
+ * Squad, the git configuration or the pre-commit hook has changed, as when a hook manager arrives.
  */
 export async function ensureHooks(workspace: Workspace): Promise<void> {
   const { git, controlDir, teamPath, caller } = workspace;
@@ -20,7 +20,9 @@ export async function ensureHooks(workspace: Workspace): Promise<void> {
     const stamp = (): string =>
       JSON.stringify([
         [VERSION, process.execPath, packagePath('.'), controlDir, stateBackend, stateGeneration],
-        fileVersion(statOf(path.join(git.checkout.commonDir, 'config'))),
+        ['config', 'hooks/pre-commit'].map((name) =>
+          fileVersion(statOf(path.join(git.checkout.commonDir, name))),
+        ),
       ]);
     if (readIfPresent(file)?.toString() === stamp()) return;
 

@@ -2,7 +2,7 @@ import * as path from 'node:path';
 import { gitAuthority, type Authority } from '../backends/authority.ts';
 import { configAt, trackedFolder } from '../backends/committed-memory.ts';
 import type { Key } from '../backends/key.ts';
-import { placeOf } from '../backends/ownership.ts';
+import { belongsOnBackend } from '../backends/ownership.ts';
 import type { SquadConfig } from '../backends/config.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import type { GitRepository } from '../git/git-repository.ts';
@@ -33,7 +33,7 @@ export async function findMemoryConflicts(workspace: Workspace): Promise<MemoryC
       : /^[AM]/.test(status)
         ? 'staged'
         : /[AM]$/.test(status) && 'edited';
-    return kind && placeOf(key, settings.shareLogs === true) === 'backend' ? [{ key, path: file, kind }] : [];
+    return kind && belongsOnBackend(key, settings.shareLogs === true) ? [{ key, path: file, kind }] : [];
   });
 }
 

@@ -5,13 +5,13 @@ import { listing } from '../errors.ts';
 import { relativePath } from '../files.ts';
 import { packagePath } from '../package-path.ts';
 import { planFollowRewrites } from '../sync/follow-rewrites.ts';
-import { sameBytes } from '../text.ts';
+
 import type { Draft } from '../transaction/draft.ts';
 import { findHookFolder, type HookFile, type HookFolder } from './hook-folder.ts';
 import { executable, planForwarding, withSlashes } from './plan-forwarding.ts';
 import { planMergeDriver } from './plan-merge-driver.ts';
 import { hasSection, withoutSections, withSection } from './sections.ts';
-import { teamsInUse } from './teams-in-use.ts';
+import { anotherTeamIsOnGit } from './teams-in-use.ts';
 
 const SHIMS = ['hook.sh', 'common.sh', 'pre-push.sh', 'background.sh', 'merge.sh'];
 
@@ -20,8 +20,6 @@ export interface HookOptions {
   automatic?: boolean;
   /** Installs although `squad.hooks` is false. */
   force?: boolean;
-  /** Says nothing about edits to the project's own hook files. */
-  silent?: boolean;
 }
 
 /** Sets git up for `backend`: hooks for a git backend, the merge driver for `local`. Other teams keep theirs. */
@@ -30,17 +28,17 @@ export async function planHooks(
   backend: BackendName,
   options: HookOptions = {},
 ): Promise<void> {
-  const { git, controlDir, teamPath } = draft.workspace;
+  const { git, controlDir } = draft.workspace;
   if (!git) return;
   const [config, folder] = await Promise.all([draft.gitConfig(), findHookFolder(git)]);
   if (config.flag('squad.hooks') === false && !options.force) return;
 
-  const needsHooks = backend !== 'local' || teamsInUse(controlDir).some((team) => team !== teamPath);
+  const needsHooks = backend !== 'local' || (await anotherTeamIsOnGit(draft.workspace));
   const editable = folder.place === 'git-dir' || (folder.place === 'work-tree' && !options.automatic);
   const inSections =
     needsHooks &&
     folder.files.every((file) => file.takesSection && (editable || hasSection(file.text, file.name)));
-  if (editable) planSections(draft, folder, inSections, options);
+  if (editable) planSections(draft, folder, inSections);
   await planForwarding(draft, needsHooks && !inSections ? folder.gitRuns : undefined);
   await planMergeDriver(draft, backend === 'local');
   if (backend === 'two-layer') await planFollowRewrites(draft);
@@ -55,7 +53,7 @@ export async function planHookRemoval(draft: Draft): Promise<void> {
   const { git, controlDir } = draft.workspace;
   if (!git) return;
   const folder = await findHookFolder(git);
-  if (folder.place !== 'shared') planSections(draft, folder, false, {});
+  if (folder.place !== 'shared') planSections(draft, folder, false);
   await planForwarding(draft, undefined);
   await planMergeDriver(draft, false, { allTeams: true });
   for (const name of [...SHIMS, 'program']) draft.files.remove(path.join(controlDir, 'shims', name));
@@ -70,9 +68,9 @@ export function thisProgram(): string {
   return `${withSlashes(process.execPath)}\n${withSlashes(packagePath('dist/squad.js'))}\n`;
 }
 
-function planSections(draft: Draft, folder: HookFolder, wanted: boolean, { silent }: HookOptions): void {
+function planSections(draft: Draft, folder: HookFolder, wanted: boolean): void {
   const edited = folder.files.filter((file) => planSection(draft, file, wanted));
-  if (folder.place !== 'work-tree' || edited.length === 0 || silent) return;
+  if (folder.place !== 'work-tree' || edited.length === 0) return;
   const { root, caller } = draft.workspace;
   caller.warn(
     listing(
@@ -86,7 +84,7 @@ function planSection(draft: Draft, { name, path: file, text }: HookFile, wanted:
   const after = wanted ? withSection(text, name) : withoutSections(text);
   if (after?.replaceAll('\r\n', '\n') === text?.replaceAll('\r\n', '\n')) return false;
   const bytes = after === undefined ? undefined : Buffer.from(after, 'latin1');
-  if (sameBytes(draft.files.read(file), bytes)) return false;
+
   if (bytes) draft.files.write(file, bytes, text === undefined ? executable() : {});
   else draft.files.remove(file);
   return true;

@@ -29,14 +29,10 @@ const DRIVER =
   'sh "$(git rev-parse --git-common-dir)/squad/shims/merge.sh" %O %A %B %P || git merge-file --union %A %O %B || exit 1';
 
 /**
- * Turns the driver on or off for this team, and gives whether any team still uses it. `info/attributes` outranks
+ * Turns the driver on or off for this team. `info/attributes` outranks
  * the committed `merge=union`, which stays for people without Squad. `allTeams` applies to turning it off.
  */
-export async function planMergeDriver(
-  draft: Draft,
-  on: boolean,
-  { allTeams = false } = {},
-): Promise<boolean> {
+export async function planMergeDriver(draft: Draft, on: boolean, { allTeams = false } = {}): Promise<void> {
   const { teamPath } = draft.workspace;
   const file = path.join(
     draft.workspace.requireGit('The merge driver').checkout.commonDir,
@@ -60,7 +56,5 @@ export async function planMergeDriver(
   if (lines.length > 0) draft.files.write(file, Buffer.from(lines.join(''), 'latin1'));
   else if (before) draft.files.remove(file);
 
-  const used = lines.some(isDriverLine);
-  await draft.setGitConfig('merge.squad.driver', used ? DRIVER : undefined);
-  return used;
+  await draft.setGitConfig('merge.squad.driver', lines.some(isDriverLine) ? DRIVER : undefined);
 }

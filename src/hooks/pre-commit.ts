@@ -1,5 +1,5 @@
 import * as path from 'node:path';
-import { placeOf } from '../backends/ownership.ts';
+import { belongsOnBackend } from '../backends/ownership.ts';
 import { listing, MissingError } from '../errors.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import { nulSeparated } from '../git/run-git.ts';
@@ -19,7 +19,7 @@ export async function commitProblem(
   for (const file of nulSeparated(await git.run(args, { env }))) {
     const folder = /(?:^|\/)\.(?:squad|ai-team)\//.exec(file);
     const key = folder && file.slice(folder.index + folder[0].length);
-    if (!key || placeOf(key, true) !== 'backend') continue;
+    if (!key || !belongsOnBackend(key, true)) continue;
     const teamPath = file.slice(0, folder.index);
     if (!byTeam.has(teamPath)) byTeam.set(teamPath, []);
     byTeam.get(teamPath)!.push({ file, key });
@@ -29,7 +29,7 @@ export async function commitProblem(
   const commands: string[] = [];
   for (const [teamPath, staged] of byTeam) {
     const settings = await gitBackendSettings(path.join(git.checkout.root, teamPath));
-    const memory = staged.filter(({ key }) => settings && placeOf(key, settings.shareLogs) === 'backend');
+    const memory = staged.filter(({ key }) => settings && belongsOnBackend(key, settings.shareLogs));
     for (const { file } of memory) refused.push(file);
     if (memory.length > 0) commands.push(`squad doctor --fix${teamRootFlag(git, teamPath)}`);
   }

@@ -110,3 +110,14 @@ test('appends that race with sweeps all arrive once', async () => {
   const lessons = read(box, 'agents/wren/history.md').match(/Lesson \d+/g);
   expect([lessons.length, new Set(lessons).size]).toEqual([150, 150]);
 });
+
+test("someone else's branch adds nothing by being checked out, only by being merged", () => {
+  const box = teamRepository('orphan');
+  box.git('switch', '-qc', 'proposal');
+  box.write({ [DECISIONS]: decision('Proposed') }).git('add', '.');
+  box.git('commit', '-qm', 'Propose', '--author', 'Other <other@example.com>');
+  expect(read(box)).toBe(ORIGINAL);
+  box.git('switch', '-q', 'main');
+  box.git('merge', '-q', 'proposal');
+  expect(read(box)).toBe(ORIGINAL + decision('Proposed'));
+});
