@@ -1,12 +1,14 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
+import { lazyBuiltins, moduleEntry } from './scripts/bundle-plugins.js';
 
 // Nearly every command needs these, and one file loads faster than forty.
 const CORE = /[\\/]src[\\/](?:[\w-]+\.ts$|(?:git|backends|transaction)[\\/])/;
 const LOADED_ON_DEMAND = /[\\/](?:index|describe-plan|secret-rules|remote[\w-]*)\.ts$/;
 
 export default defineConfig({
+  plugins: [lazyBuiltins, moduleEntry],
   define: { SQUAD_VERSION: JSON.stringify(manifest.version) },
   resolve: {
     alias: { '@secretlint/profiler': fileURLToPath(new URL('src/backends/no-profiler.ts', import.meta.url)) },
@@ -21,9 +23,15 @@ export default defineConfig({
       input: { squad: 'src/cli/bin.ts', index: 'src/index.ts' },
       preserveEntrySignatures: 'allow-extension',
       output: {
-        chunkFileNames: '[name]-[hash].js',
+        format: 'cjs',
+        dynamicImportInCjs: false,
+        entryFileNames: '[name].cjs',
+        chunkFileNames: '[name]-[hash].cjs',
         codeSplitting: {
-          groups: [{ name: 'core', test: (id) => CORE.test(id) && !LOADED_ON_DEMAND.test(id) }],
+          groups: [
+            { name: 'version', test: /src[\\/]version\.ts$/, priority: 1 },
+            { name: 'core', test: (id) => CORE.test(id) && !LOADED_ON_DEMAND.test(id) },
+          ],
         },
       },
     },

@@ -33,7 +33,7 @@ export function program(entry) {
   return { command, env, run: (cwd, args, input = '') => run(cwd, [...command, ...args], { env, input }) };
 }
 
-export const ours = program(fileURLToPath(new URL('../../dist/squad.js', import.meta.url)));
+export const ours = program(fileURLToPath(new URL('../../dist/squad.cjs', import.meta.url)));
 
 /** Runs git without Squad's hooks. */
 export function git(cwd, ...args) {

@@ -1,4 +1,5 @@
 import * as path from 'node:path';
+import { readIfPresent, statOf } from '../files.ts';
 import { gitFailure, tryGit } from './run-git.ts';
 
 export interface Checkout {
@@ -24,8 +25,10 @@ const QUERY = [
   'objects',
 ];
 
-/** The work tree that `dir` is in, if any. */
+/** The work tree that the real path `dir` is in, if any. */
 export async function findCheckout(dir: string): Promise<Checkout | undefined> {
+  const plain = findPlainCheckout(dir);
+  if (plain) return plain;
   const { status, stdout, stderr } = await tryGit(dir, QUERY);
   if (status !== 0) {
     if (/not a git repository \(or|must be run in a work tree/.test(stderr)) return undefined;
@@ -42,4 +45,32 @@ export async function findCheckout(dir: string): Promise<Checkout | undefined> {
     objectsDir,
     objectFormat: format === 'sha256' ? 'sha256' : 'sha1',
   };
+}
+
+/**
+ * Most checkouts have a `.git` folder of the user's own with default settings, and recognising that saves a
+ * process on every command. Git is asked about anything else.
+ */
+function findPlainCheckout(dir: string): Checkout | undefined {
+  if (process.env.GIT_OBJECT_DIRECTORY || process.env.GIT_CEILING_DIRECTORIES) return undefined;
+  for (let root = dir; root !== path.dirname(root); root = path.dirname(root)) {
+    const gitDir = path.join(root, '.git');
+    const stats = statOf(gitDir);
+    if (!stats) continue;
+    const config =
+      stats.isDirectory() &&
+      stats.uid === process.getuid?.() &&
+      readIfPresent(path.join(gitDir, 'config'))?.toString();
+    if (!config || !config.includes('bare = false') || /worktree|\[extensions/i.test(config))
+      return undefined;
+    return {
+      root,
+      mainRoot: root,
+      gitDir,
+      commonDir: gitDir,
+      objectsDir: path.join(gitDir, 'objects'),
+      objectFormat: 'sha1',
+    };
+  }
+  return undefined;
 }

@@ -65,7 +65,7 @@ export function programFile(controlDir: string): string {
 }
 
 export function thisProgram(): string {
-  return `${withSlashes(process.execPath)}\n${withSlashes(packagePath('dist/squad.js'))}\n`;
+  return `${withSlashes(process.execPath)}\n${withSlashes(packagePath('dist/squad.cjs'))}\n`;
 }
 
 function planSections(draft: Draft, folder: HookFolder, wanted: boolean): void {

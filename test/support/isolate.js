@@ -5,7 +5,7 @@ import { inject } from 'vitest';
 
 const home = mkdtempSync(join(inject('scratch'), 'home-'));
 const bin = join(home, 'bin');
-const entry = join(inject('packageDir'), 'dist/squad.js');
+const entry = join(inject('packageDir'), 'dist/squad.cjs');
 
 mkdirSync(bin);
 writeFileSync(join(bin, 'squad'), `#!/bin/sh\nexec "${process.execPath}" "${entry}" "$@"\n`, { mode: 0o755 });

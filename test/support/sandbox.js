@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { inject } from 'vitest';
 
 export const PACKAGE_DIR = inject('packageDir');
-export const SQUAD_BIN = join(PACKAGE_DIR, 'dist/squad.js');
+export const SQUAD_BIN = join(PACKAGE_DIR, 'dist/squad.cjs');
 
 /** A scratch folder in which tests run real git and the installed `squad`. */
 export class Sandbox {

@@ -1,0 +1,31 @@
+const SLOW_BUILTINS = ['node:child_process', 'node:crypto', 'node:zlib'];
+const LAZY = '\0lazy:';
+
+/** These take up to 12 ms to load and many commands never call them, so our own imports load them on first use. */
+export const lazyBuiltins = {
+  name: 'lazy-builtins',
+  enforce: 'pre',
+  resolveId(id, importer) {
+    return SLOW_BUILTINS.includes(id) && !importer.includes('node_modules') ? LAZY + id : null;
+  },
+  load(id) {
+    if (!id.startsWith(LAZY)) return null;
+    const builtin = id.slice(LAZY.length);
+    const functions = Object.entries(Object.getOwnPropertyDescriptors(process.getBuiltinModule(builtin)))
+      .filter(([name, { value }]) => /^[a-z]/.test(name) && typeof value === 'function')
+      .map(
+        ([name]) =>
+          `export const ${name} = (...args) => process.getBuiltinModule('${builtin}').${name}(...args);`,
+      );
+    return functions.join('\n');
+  },
+};
+
+/** The chunks are CommonJS, which Node starts about 10 ms sooner. The SDK's entry point is an ES module over them. */
+export const moduleEntry = {
+  name: 'module-entry',
+  generateBundle(_, bundle) {
+    const source = `import sdk from './index.cjs';\n\nexport const { ${bundle['index.cjs'].exports.join(', ')} } = sdk;\n`;
+    this.emitFile({ type: 'asset', fileName: 'index.js', source });
+  },
+};
