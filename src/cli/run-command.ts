@@ -23,6 +23,8 @@ export async function runCommand(command: Command, { args, options, rest }: Pars
       warn,
       progress,
       onPlan: (plan) => (dryRun ? plans.push(plan) : (written ??= workspace)),
+      ...(options.global &&
+        !overrides?.cwd && { cwd: (await import('../sharing/personal.ts')).personalTeamRoot(), here: true }),
       ...overrides,
     });
     if (workspace.folderName === '.ai-team' && !command.hidden && !options['migrate-directory']) {

@@ -33,3 +33,4 @@ export { openWorkspace as openSquad, type OpenOptions } from '../transaction/ope
 export type { Plan } from '../transaction/plan.ts';
 export { listUndo, undo, type UndoEntry } from '../transaction/undo.ts';
 export { VERSION } from '../version.ts';
+export { status, type Status } from '../upgrade/status.ts';

@@ -6,6 +6,7 @@ import type { Key } from '../backends/key.ts';
 import { UsageError } from '../errors.ts';
 import type { RefName } from '../git/repository.ts';
 import { planHooks } from '../hooks/plan-hooks.ts';
+import { planSyncHold } from '../sync/hold.ts';
 import { plural } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { knownRemoteCopy, markerOf, markHandOver, mergeInto } from '../transaction/hand-over.ts';
@@ -77,10 +78,12 @@ async function move(draft: Draft, from: Home, to: Home, allowSecret: boolean): P
     const ignored = await checkMovable(draft, files, allowSecret);
     await mergeInto(draft, target, files, to.shareLogs);
     for (const key of files.keys()) workTree.set(key, undefined);
-    if (ignored.length > 0)
+    if (ignored.length > 0) {
+      planSyncHold(draft);
       workspace.caller.warn(
         `Git ignored ${plural(ignored.length, 'memory file')}, so nothing is published until you run "squad sync".`,
       );
+    }
   }
 
   // A teammate may have made the same move first; then this one is theirs too.
