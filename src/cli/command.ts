@@ -29,6 +29,8 @@ export interface Context<Declared extends Options = Options> {
   dryRun: boolean;
   /** Whether a person is there to answer questions. */
   interactive: boolean;
+  /** Every command that help lists. */
+  commands(): Promise<Command[]>;
   /** Opens the team, honouring `--team-root` and `--dry-run`. */
   open(options?: OpenOptions): Promise<Workspace>;
 }
@@ -70,7 +72,7 @@ export const ALLOW_SECRET = {
 } as const;
 
 /** The options that `command` takes: its own and the common ones. */
-export function optionsOf(command: Command): Options {
+export function optionsOf(command: Pick<Command, 'options' | 'writes'>): Options {
   return {
     ...command.options,
     ...(command.writes && { 'dry-run': { help: 'Show what would change, and change nothing' } }),

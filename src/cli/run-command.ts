@@ -8,6 +8,7 @@ import type { ParsedArguments } from './parse-arguments.ts';
 
 /** These decide about hooks themselves, or may have just taken them away. */
 const MINDS_HOOKS = /^(hooks|init|upgrade|doctor|undo)\b/;
+import { allCommands } from './registry.ts';
 
 export async function runCommand(command: Command, { args, options, rest }: ParsedArguments): Promise<void> {
   const [json, dryRun] = [options.json === true, options['dry-run'] === true];
@@ -44,6 +45,7 @@ export async function runCommand(command: Command, { args, options, rest }: Pars
       return Boolean(process.stdin.isTTY && process.stdout.isTTY) && !json;
     },
     open,
+    commands: allCommands,
   });
   clearProgress();
   if (dryRun) await printPreview(plans, report || undefined, json);
