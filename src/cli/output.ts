@@ -7,7 +7,7 @@ export function styled(style: Style, text: string, stream: NodeJS.WriteStream = 
 }
 
 /** Other people's text must not be able to drive the terminal, so only colour codes pass. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/\x1b(?!\[[\d;]*m)|[\0-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x80-\x9f]/g, '');
 }
 

@@ -18,12 +18,11 @@ export const copilot: Host = {
   ],
   launch: {
     command: 'copilot',
-    prompt: (text, { agent }) => ['-p', text, '-s', '--trust-folder', ...agentFlag(agent)],
-    approveAll: ['--allow-all-tools'],
-    // Over ACP, Copilot ignores the servers that a session names.
+    prompt: (text, { agent }) => ['-p', text, '-s', ...agentFlag(agent)],
+    approveAll: ['--allow-all-tools', '--trust-folder'],
     acp: {
       command: 'copilot',
-      args: ['--acp', '--additional-mcp-config', '@.mcp.json'],
+      args: ['--acp'],
       agentOption: 'agent',
     },
   },

@@ -14,8 +14,8 @@ export const cursor: Host = {
   mcp: [standardMcpFile('.cursor/mcp.json')],
   launch: {
     command: 'agent',
-    prompt: (text) => ['-p', '--trust', '--approve-mcps', text],
-    approveAll: ['--force'],
+    prompt: (text) => ['-p', text],
+    approveAll: ['--force', '--trust', '--approve-mcps'],
     acp: { command: 'agent', args: ['acp'] },
   },
 };

@@ -67,7 +67,7 @@ export function namedIn(text: string, roster: readonly Member[]): Member[] {
 }
 
 /** `Wren, ...`, `Wren and Moss: ...`, `Wren, Moss, ...`. */
-function addressedBy(sentence: string, roster: readonly Member[]): Member[] {
+export function addressedBy(sentence: string, roster: readonly Member[]): Member[] {
   const members: Member[] = [];
   for (const part of sentence
     .slice(0, 300)

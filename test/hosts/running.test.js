@@ -1,0 +1,68 @@
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { teamRepository } from '../support/teams.js';
+import { runOffline } from './support/run-offline.js';
+
+const DRIVER = fileURLToPath(new URL('support/drive-terminal.js', import.meta.url));
+const touch = (file) => ({ tool: 'bash', input: { command: `touch ${file}`, description: 'Make a file' } });
+
+function project(client, files) {
+  const box = teamRepository('orphan', files);
+  box.squad('client', 'add', client);
+  return box.commit('Set up the host');
+}
+
+describe.each([
+  ['copilot', '--allow-all-tools'],
+  ['opencode', '--auto'],
+])('%s', (client, approveAll) => {
+  test('the shell briefs an agent, streams its answer, asks before it acts, and cancels', async () => {
+    const box = project(client);
+    const script = [
+      ['squad > ', '@Wren make a file\r'],
+      ['Enter refuses', 'y\r'],
+      ['Wren │ It is made.', ''],
+      ['squad > ', '@Wren make another\r'],
+      ['Enter refuses', '\x03'],
+      ['Cancelled', ''],
+      ['squad > ', '@Moss make a third\r'],
+      ['Enter refuses', '\r'],
+      ['squad > ', '/quit\r'],
+    ];
+    const steps = [touch('allowed'), { text: 'It is made.' }, touch('cancelled'), touch('refused')];
+    const args = [DRIVER, JSON.stringify(script), 'squad', '--agent-cmd', client];
+    const run = await runOffline(box, process.execPath, args, { steps });
+    expect(run.status, run.output).toBe(0);
+    expect(run.stdout).toContain('command: touch allowed');
+    expect(['allowed', 'cancelled', 'refused'].filter((file) => box.exists(file))).toEqual(['allowed']);
+    expect(run.requests[0]).toContain('The API is versioned');
+    expect(run.requests[0]).toMatch(/"name":"squad_state[-_]squad_decide"/);
+    expect(box.json('cost').total.dispatches).toBe(3);
+  });
+
+  test('a loop runs the coordinator, whose tools act only if the user allows it', async () => {
+    const box = project(client, { 'loop.md': '---\nconfigured: true\n---\n- Tidy the heron pond\n' });
+    const loop = (file, ...flags) =>
+      runOffline(box, 'squad', ['loop', '--once', '--agent-cmd', client, ...flags], { steps: [touch(file)] });
+    await loop('unasked');
+    const run = await loop('allowed', '--copilot-flags', approveAll);
+    expect(run.status, run.output).toBe(0);
+    expect(run.requests[0]).toContain('Tidy the heron pond');
+    expect(run.requests[0]).toContain('You coordinate a team');
+    expect([box.exists('unasked'), box.exists('allowed')]).toEqual([false, true]);
+  });
+});
+
+test('Copilot is started with the model of the agent', async () => {
+  const config = JSON.stringify({ version: 1, agentModelOverrides: { Moss: 'heron-2' } });
+  const run = await runOffline(
+    teamRepository('local', { '.squad/config.json': config }),
+    'squad',
+    ['shell'],
+    {
+      input: '@Moss hello\n',
+    },
+  );
+  expect(run.status, run.output).toBe(0);
+  expect(JSON.parse(run.requests[0]).model).toBe('heron-2');
+});
