@@ -29,7 +29,7 @@ export function planCopilotFilesRemoval(draft: Draft, coordinator: Agent): void 
   for (const { path, content } of copilotFiles(coordinator)) {
     const present = draft.files.read(path);
     if (!present) continue;
-    if (plainText(present) !== content) planBackup(draft, path, 'differs from what this version writes');
+    if (plainText(present) !== content) planBackup(draft, path, 'had text that this release does not write');
     draft.files.remove(path);
   }
 }

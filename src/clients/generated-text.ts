@@ -6,22 +6,24 @@ import { isUntouched, sealOf } from './seal.ts';
 export function mayReplace(
   draft: Draft,
   file: string,
-  present: string,
+  present: Buffer,
   next: string,
   force: boolean,
 ): boolean {
-  const isCurrent = sealOf(present) === sealOf(next);
-  if (isUntouched(present)) return !isCurrent;
-  if (!sealOf(present)) planBackup(draft, file, 'had text from another Squad, which is replaced');
-  else if (force) planBackup(draft, file, 'had edits, which are replaced');
+  const text = present.toString();
+  const isCurrent = sealOf(text) === sealOf(next);
+  if (isUntouched(text)) return !isCurrent;
+  if (!sealOf(text)) planBackup(draft, file, 'had text from another Squad, which is replaced', present);
+  else if (force) planBackup(draft, file, 'had edits, which are replaced', present);
   else if (!isCurrent) {
     draft.workspace.caller.warn(
       `${file} has your edits, so it was not refreshed. "squad client sync --force" saves a copy and refreshes it.`,
     );
   }
-  return force || !sealOf(present);
+  return force || !sealOf(text);
 }
 
-export function saveBeforeRemoval(draft: Draft, file: string, present: string): void {
-  if (!isUntouched(present)) planBackup(draft, file, 'had text that this Squad did not write');
+export function saveBeforeRemoval(draft: Draft, file: string, present: Buffer): void {
+  if (!isUntouched(present.toString()))
+    planBackup(draft, file, 'had text that this Squad did not write', present);
 }

@@ -3,7 +3,14 @@ import { withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { mayReplace, saveBeforeRemoval } from './generated-text.ts';
 import { BLANK_SEAL, sealed } from './seal.ts';
-import { editSharedFile, spliced, withoutParagraph, withParagraph, type Span } from './shared-file.ts';
+import {
+  bytesOf,
+  editSharedFile,
+  spliced,
+  withoutParagraph,
+  withParagraph,
+  type Span,
+} from './shared-file.ts';
 
 /** Lines of ours inside a file of the user's. Each host has its own, since people link CLAUDE.md to AGENTS.md. */
 export interface Block {
@@ -26,7 +33,7 @@ export function planBlock(draft: Draft, block: Block, force: boolean): void {
   editSharedFile(draft, block.path, (text) => {
     const span = text && findBlock(text, block);
     if (span) {
-      const replace = mayReplace(draft, block.path, text.slice(span.start, span.end), next, force);
+      const replace = mayReplace(draft, block.path, bytesOf(text, span), next, force);
       return replace ? spliced(text, span, withNewlinesOf(text, next)) : text;
     }
     const appended = withParagraph(text, next);
@@ -39,7 +46,7 @@ export function planBlockRemoval(draft: Draft, block: Block): void {
   editSharedFile(draft, block.path, (text) => {
     const span = text && findBlock(text, block);
     if (!span) return text;
-    saveBeforeRemoval(draft, block.path, text.slice(span.start, span.end));
+    saveBeforeRemoval(draft, block.path, bytesOf(text, span));
     return withoutParagraph(text, span);
   });
 }

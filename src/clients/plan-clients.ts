@@ -7,7 +7,7 @@ import { findHost, parseHosts } from './hosts.ts';
 import { copilot } from './hosts/copilot.ts';
 import { planBlock, planBlockRemoval } from './managed-block.ts';
 import { planMcpEntry, planMcpRemoval } from './plan-mcp.ts';
-import { planProjectedFile, planProjectedFileRemoval, sealedAgentFiles } from './projected-files.ts';
+import { planProjectedFile, planProjectedFileRemoval, untouchedAgentFiles } from './projected-files.ts';
 import { projectionOf } from './projection.ts';
 
 export interface ClientOptions {
@@ -49,7 +49,7 @@ export async function planClients(
       done.add(file.path);
     }
     for (const block of blocks) planBlock(draft, block, force);
-    for (const path of [...sealedAgentFiles(draft, host), ...(host.superseded ?? [])])
+    for (const path of [...untouchedAgentFiles(draft, host), ...(host.superseded ?? [])])
       if (!done.has(path)) planProjectedFileRemoval(draft, { path });
   }
   return hosts.map(({ id }) => id);
@@ -64,7 +64,9 @@ export async function planClientRemoval(draft: Draft, leaving: readonly Host[]):
   );
   for (const host of leaving) {
     const { files, blocks } = projectionOf(host, team);
-    const others = [...sealedAgentFiles(draft, host), ...(host.superseded ?? [])].map((path) => ({ path }));
+    const others = [...untouchedAgentFiles(draft, host), ...(host.superseded ?? [])].map((path) => ({
+      path,
+    }));
     for (const file of [...files, ...others])
       if (!inUse.has(file.path)) planProjectedFileRemoval(draft, file);
     for (const block of blocks) planBlockRemoval(draft, block);

@@ -7,9 +7,9 @@ import { createHash } from 'node:crypto';
 export const BLANK_SEAL = 'squad:generated:000000000000';
 const SEAL = /squad:generated:[0-9a-f]{12}/;
 
-/** Editors and formatters change white space without anyone meaning to, so it does not count. */
+/** Editors and formatters change white space, quotes and table rules unasked, so those do not count. */
 function sealFor(text: string): string {
-  const essence = text.replace(SEAL, '').replace(/\s+/g, '');
+  const essence = text.replace(SEAL, '').replace(/[\s'"-]+/g, '');
   return `squad:generated:${createHash('sha256').update(essence).digest('hex').slice(0, 12)}`;
 }
 

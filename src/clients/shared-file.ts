@@ -27,6 +27,10 @@ export interface Span {
   end: number;
 }
 
+export function bytesOf(text: string, { start, end }: Span): Buffer {
+  return Buffer.from(text.slice(start, end), 'latin1');
+}
+
 export function spliced(text: string, { start, end }: Span, replacement = ''): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }
@@ -42,7 +46,7 @@ export function withParagraph(text: string | undefined, paragraph: string): stri
 export function withoutParagraph(text: string, { start, end }: Span): string | undefined {
   const [before, after] = [text.slice(0, start), text.slice(end)];
   if (before === '') return after.trim() === '' ? undefined : after.replace(/^(\r?\n){1,2}/, '');
-  const newline = newlineOf(text);
+  const newline = newlineOf(text.includes('\n', start) ? text.slice(start) : text);
   const chop = (head: string): string => (head.endsWith(newline) ? head.slice(0, -newline.length) : head);
   if (after === '') return chop(chop(before));
   const hasBlankLine = chop(before) === '' || chop(before).endsWith('\n');

@@ -1,4 +1,4 @@
-import { removeClients, type ClientChange } from '../clients/manage-clients.ts';
+import { removeClients, type ClientChange } from '../upgrade/manage-clients.ts';
 import { openWorkspace } from '../transaction/open-workspace.ts';
 
 export { HOSTS, type Host } from '../clients/hosts.ts';
@@ -9,7 +9,7 @@ export {
   syncClients,
   type ClientChange,
   type ClientStatus,
-} from '../clients/manage-clients.ts';
+} from '../upgrade/manage-clients.ts';
 
 export interface UninstallOptions {
   root?: string;

@@ -54,7 +54,7 @@ export const init = defineOperation(input, async (workspace, options): Promise<I
     throw new RefusedError(
       `${workspace.dir} is kept for your personal team. Run this in a project, or add --global.`,
     );
-  if (options.link !== undefined && options.sdk)
+  if (options.sdk && (options.link !== undefined || workspace.link.kind === 'linked'))
     throw new UsageError('A linked team is defined in its own repository, so --sdk does not apply here.');
   if (options.workflows && workspace.teamPath)
     throw new UsageError(

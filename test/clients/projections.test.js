@@ -147,6 +147,13 @@ describe("a user's text", () => {
     expect(box.read(`${file}.local-backup-2`)).toContain('SECOND');
   });
 
+  test('stays when it began as a copy of a generated file', () => {
+    const box = team();
+    box.squad('client', 'add', 'claude');
+    box.write({ '.claude/agents/mine.md': box.read('.claude/agents/wren.md').replaceAll('wren', 'mine') });
+    expect(box.json('client', 'sync').files).toEqual([]);
+  });
+
   test("stays when it is an agent with a member's name", () => {
     const box = team({ '.claude/agents/wren.md': 'Mine.\n' });
     expect(box.trySquad('client', 'add', 'claude').stderr).toContain('wren.md is an agent of your own');
@@ -205,6 +212,11 @@ test("upstream's entries and projections are taken over, and the user's keys sta
 });
 
 test.each([
+  [
+    'kiro',
+    { '.github/agents/squad.agent.md': '<!-- version: 99.0.0 -->\n<!-- installed by squad-engine -->' },
+    'newer than this one',
+  ],
   ['vim', {}, 'There is no client "vim"'],
   ['cursor', { '.cursor/mcp.json': '{\n"mcpServers": {' }, '.cursor/mcp.json is not valid JSON'],
   ['codex', { '.codex/config.toml': 'mcp_servers = { a = { command = "a" } }' }, 'lists servers inline'],

@@ -5,7 +5,7 @@ import {
   removeClients,
   syncClients,
   type ClientChange,
-} from '../../clients/manage-clients.ts';
+} from '../../upgrade/manage-clients.ts';
 import { defineCommand, type Report } from '../command.ts';
 import { table } from '../output.ts';
 

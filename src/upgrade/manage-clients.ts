@@ -3,9 +3,10 @@ import type { Workspace } from '../backends/workspace.ts';
 import { defineOperation } from '../operation.ts';
 import { change } from '../transaction/change.ts';
 import type { Draft } from '../transaction/draft.ts';
-import { HOSTS, parseHosts } from './hosts.ts';
-import { configuredMcpServers, hostsOf } from './mcp-servers.ts';
-import { planClientRemoval, planClients } from './plan-clients.ts';
+import { HOSTS, parseHosts } from '../clients/hosts.ts';
+import { configuredMcpServers, hostsOf } from '../clients/mcp-servers.ts';
+import { planClientRemoval, planClients } from '../clients/plan-clients.ts';
+import { readInstalled } from './install-record.ts';
 
 export interface ClientStatus {
   id: string;
@@ -60,11 +61,15 @@ function changeClients(
   message: string,
   steps: (draft: Draft) => Promise<string[]>,
 ): Promise<ClientChange> {
-  return change(workspace, { message }, async (draft) => ({
-    clients: await steps(draft),
-    files: draft.files.changes().map(({ path, before, after }) => ({
-      path,
-      action: !after ? ('removed' as const) : before ? ('updated' as const) : ('created' as const),
-    })),
-  }));
+  return change(workspace, { message }, async (draft) => {
+    // Refuses a repository whose files a newer release wrote.
+    readInstalled(draft);
+    return {
+      clients: await steps(draft),
+      files: draft.files.changes().map(({ path, before, after }) => ({
+        path,
+        action: !after ? ('removed' as const) : before ? ('updated' as const) : ('created' as const),
+      })),
+    };
+  });
 }
