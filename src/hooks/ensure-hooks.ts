@@ -16,10 +16,10 @@ export async function ensureHooks(workspace: Workspace): Promise<void> {
   if (!git || caller.dryRun || workspace.customBackend) return;
   try {
     const file = path.join(controlDir, `hooks-checked-${encodeURIComponent(teamPath)}`);
-    const { stateBackend, stateGeneration } = workspace.config;
+    const backend = parseBackendName((await workspace.authority()).backend.name)!;
     const stamp = (): string =>
       JSON.stringify([
-        [VERSION, process.execPath, packagePath('.'), controlDir, stateBackend, stateGeneration],
+        [VERSION, process.execPath, packagePath('.'), controlDir, backend],
         ['config', 'hooks/pre-commit'].map((name) =>
           fileVersion(statOf(path.join(git.checkout.commonDir, name))),
         ),
@@ -29,7 +29,6 @@ export async function ensureHooks(workspace: Workspace): Promise<void> {
     const { planHooks, programFile } = await import('./plan-hooks.ts');
     const options = { message: 'Install git hooks', undoable: false, keepStrays: true } as const;
     const installed = await change(workspace, options, async (draft) => {
-      const backend = parseBackendName(draft.authority.backend.name)!;
       await planHooks(draft, backend, { automatic: true });
       const isNews = draft.files
         .changes()

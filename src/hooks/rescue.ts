@@ -11,6 +11,8 @@ import type { GitRepository } from '../git/git-repository.ts';
 import { findEntry, isFile, type TreeEntry } from '../git/tree.ts';
 import { readStages, updateIndex } from '../git/user-branch.ts';
 import { splitLines } from '../merge/lines.ts';
+import { plural } from '../text.ts';
+import { ensureHooks } from './ensure-hooks.ts';
 import { findMemoryConflicts, joinGitBackend, type MemoryConflict } from './memory-conflicts.ts';
 
 export { findMemoryConflicts, type MemoryConflict };
@@ -47,6 +49,10 @@ export async function rescueMemory(workspace: Workspace): Promise<MemoryConflict
     }
     for (const { key, stats } of settled) if (stats) retire(workspace, dir, key, stats);
     await restore(git, settled);
+    await ensureHooks(workspace);
+    workspace.caller.warn(
+      `Saved the new entries of ${plural(conflicts.length, 'memory file')} in the team's memory. Now repeat or continue the git command.`,
+    );
     return conflicts;
   });
 }

@@ -26,9 +26,14 @@ interface Candidate {
 /** What a Markdown file holds that other versions of it never did. Nothing is ever edited or deleted through it. */
 export class NewEntries {
   private candidates: Candidate[];
+  private readonly hasBareTitle: boolean;
 
   constructor(file: Buffer) {
-    this.candidates = splitEntries(withoutBom(file).text)
+    const entries = splitEntries(textOf(file));
+    // A title on top of other entries only names the file.
+    this.hasBareTitle =
+      entries.length > 1 && entries[0]!.level === 1 && partsOf(entries[0]!.text).length === 1;
+    this.candidates = entries
       .map((entry) => ({
         entry,
         identity: entryIdentity(entry.text),
@@ -45,14 +50,14 @@ export class NewEntries {
 
   /** Rules out whatever `version` holds. */
   exclude(version: Buffer): void {
-    const { text } = withoutBom(version);
+    const text = textOf(version);
     const entries = splitEntries(text);
     const identities = new Set(entries.map((entry) => entryIdentity(entry.text)));
     const remaining = this.candidates.filter(({ identity }) => !identities.has(identity));
     const namesakes = new Map(remaining.map(({ entry }) => [headingOf(entry), [] as string[][]]));
     for (const entry of entries) namesakes.get(headingOf(entry))?.push(keysOf(entry.text));
     const everywhere = new Set(remaining.length > 0 ? keysOf(text) : []);
-    const whole = `\n${text.replaceAll('\r\n', '\n')}\n`;
+    const whole = `\n${text}\n`;
 
     this.candidates = remaining.filter((candidate) => {
       const { entry, identity, parts, seen } = candidate;
@@ -79,8 +84,7 @@ export class NewEntries {
     const added: string[] = [];
     for (const candidate of this.candidates) {
       const { entry, identity, parts, continues } = candidate;
-      const isBareTitle = entry.level === 1 && entry.offset === 0 && parts.length === 1;
-      if (isBareTitle && text) continue;
+      if (this.hasBareTitle && entry.offset === 0 && text) continue;
       const lines = withNewlinesOf(text, continues ? unseenText(candidate) : identity);
       const at = continues && entry.level > 0 ? positions.get(headingOf(entry)) : undefined;
       if (at !== undefined) {
@@ -113,6 +117,10 @@ function unseenText({ parts, seen }: Candidate): string {
 /** Two records can share a title, whereas a heading such as `## Learnings` names one list. */
 function isRecord({ entry, parts }: Candidate): boolean {
   return entry.level > 2 || hasDate(entry) || parts.some(({ text }) => isSignature(text));
+}
+
+function textOf(file: Buffer): string {
+  return withoutBom(file).text.replace(/\r\n?/g, '\n');
 }
 
 function headingOf({ level, title }: Entry): string {

@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HOOK_NAMES, isShellScript, withoutSections, withSection } from '../../src/hooks/sections.ts';
-import { Sandbox, SQUAD_BIN } from '../support/sandbox.js';
+import { connectMcp } from '../support/mcp.js';
+import { Sandbox } from '../support/sandbox.js';
 import { TEAM_FILES, teamRepository } from '../support/teams.js';
 import { commitMemory, count, logSquadCalls, REFUSAL, writeScript } from './support.js';
 
@@ -163,24 +164,8 @@ test('the first write in a new clone installs the hooks and says so, unless they
   expect(write(declined).stderr).toBe('');
   expect(declined.exists('.git/hooks/pre-commit')).toBe(false);
 
-  const [{ Client }, { StdioClientTransport }] = await Promise.all([
-    import('@modelcontextprotocol/client'),
-    import('@modelcontextprotocol/client/stdio'),
-  ]);
-  const client = new Client({ name: 'test', version: '1' });
-  const server = {
-    command: process.execPath,
-    args: [SQUAD_BIN, 'state-mcp'],
-    cwd: overMcp.dir,
-    env: process.env,
-    stderr: 'ignore',
-  };
-  await client.connect(new StdioClientTransport(server));
-  await client.callTool({
-    name: 'squad_state_append',
-    arguments: { key: 'decisions.md', content: 'More\n' },
-  });
-  await client.close();
+  const { call } = await connectMcp(overMcp);
+  await call('squad_state_append', { key: 'decisions.md', content: 'More\n' });
   expect(overMcp.exists('.git/hooks/pre-commit')).toBe(true);
 });
 

@@ -17,6 +17,8 @@ test.each([
     '## Learnings\n\n- One\n- Two\n  - One\n',
     HISTORY.replace('One\n', 'One\n- Two\n  - One\n'),
   ],
+  ['any line ending will do', '# Wren\r\r## Notes\r\r- Two\r', `${HISTORY}\n- Two\n`],
+  ['a heading alone is kept', '# Never force-push\n', `${HISTORY}\n# Never force-push\n`],
   ['bare lines go to the end', '- Two', `${HISTORY}- Two\n`],
   ['another title on top adds nothing', `# History of Wren\n\n## Learnings\n- One\n`, HISTORY],
   ['a fence stays whole', '## Notes\n\n```\nCafé.\n```\n', `${HISTORY}\n\`\`\`\nCafé.\n\`\`\`\n`],
