@@ -17,7 +17,7 @@ test.each([
     '## Learnings\n\n- One\n- Two\n  - One\n',
     HISTORY.replace('One\n', 'One\n- Two\n  - One\n'),
   ],
-  ['any line ending will do', '# Wren\r\r## Notes\r\r- Two\r', `${HISTORY}\n- Two\n`],
+  ['any line ending will do', '# Wren\r\r## Learnings\r- Two\r', HISTORY.replace('One\n', 'One\n- Two\n')],
   ['a heading alone is kept', '# Never force-push\n', `${HISTORY}\n# Never force-push\n`],
   ['bare lines go to the end', '- Two', `${HISTORY}- Two\n`],
   ['another title on top adds nothing', `# History of Wren\n\n## Learnings\n- One\n`, HISTORY],
