@@ -63,7 +63,7 @@ export const why = defineOperation(
   },
 );
 
-/** Subjects by commit. Lines are counted as in HEAD's version of the file. */
+/** Subjects by commit. */
 async function historyOf(git: GitRepository, cwd: string, target: string): Promise<Map<ObjectId, string>> {
   const { root } = git.checkout;
   const [suffix = '', first, last = first] = /:(\d{1,9})(?:[-,](\d{1,9}))?$/.exec(target) ?? [];
@@ -75,7 +75,7 @@ async function historyOf(git: GitRepository, cwd: string, target: string): Promi
   if (!entry)
     throw new MissingError(`${file} is not in the current commit. Check the path, or commit the file first.`);
   const scope = first
-    ? [`-L${first},${last}:${file}`]
+    ? [`-L${await linesInHead(git, file, `${first},${last}`)}:${file}`]
     : [...(entry.type === 'blob' ? ['--follow'] : []), '--', file || '.'];
   const log = await git.run([
     '--literal-pathspecs',
@@ -92,4 +92,14 @@ async function historyOf(git: GitRepository, cwd: string, target: string): Promi
   return new Map(
     rows.map((row) => [row.slice(0, row.indexOf(' ')) as ObjectId, row.slice(row.indexOf(' ') + 1)]),
   );
+}
+
+/** People count lines in the file as it is now. A blame that stops at HEAD gives their numbers there. */
+async function linesInHead(git: GitRepository, file: string, range: string): Promise<string> {
+  const blame = await git.run(['blame', '--incremental', `-L${range}`, '^HEAD', '--', file]);
+  const hunks = [...blame.matchAll(/^(?!0+ )[0-9a-f]{40,64} (\d+) \d+ (\d+)$/gm)];
+  if (hunks.length === 0)
+    throw new MissingError(`That part of ${file} is not committed yet, so it has no history.`);
+  const ends = hunks.flatMap(([, start, count]) => [Number(start), Number(start) + Number(count) - 1]);
+  return `${Math.min(...ends)},${Math.max(...ends)}`;
 }
