@@ -29,6 +29,8 @@ export interface AuthorityQuery {
   teamPath: string;
   /** Nothing may be fetched or recorded. */
   readOnly: boolean;
+  /** A fetch may not ask for a password. */
+  background?: boolean;
 }
 
 /** Names the backend and slug that this clone last used for the team. A mere fetch never writes it. */
@@ -86,7 +88,7 @@ export async function gitAuthority(query: AuthorityQuery): Promise<Authority | u
 }
 
 async function open(
-  { controlDir, teamPath, readOnly }: AuthorityQuery,
+  { controlDir, teamPath, readOnly, background }: AuthorityQuery,
   git: GitRepository,
   name: GitBackendName,
   slug: string | undefined,
@@ -95,7 +97,7 @@ async function open(
   const backend = new GitBackend(name, git, ref);
   let snapshot = await backend.snapshot();
   if (!snapshot.commit) {
-    snapshot = await TreeSnapshot.at(git, await findPublishedState(git, ref, !readOnly));
+    snapshot = await TreeSnapshot.at(git, await findPublishedState(git, ref, !readOnly, background));
     await snapshot.marker();
     if (!readOnly) await git.updateRefs([{ name: ref, before: undefined, after: snapshot.commit }]);
   }

@@ -13,6 +13,7 @@ export async function findPublishedState(
   git: GitRepository,
   ref: RefName,
   mayFetch: boolean,
+  background = false,
 ): Promise<ObjectId> {
   const config = await git.config();
   const stateRemote = stateRemoteName(config);
@@ -25,7 +26,7 @@ export async function findPublishedState(
     if (!tip && mayFetch) {
       const { GitRemote, networkOptions } = await import('../git/remote-git.ts');
       try {
-        tip = (await new GitRemote(git, remote, networkOptions(config, 'askpass')).fetch()).get(ref);
+        tip = (await new GitRemote(git, remote, networkOptions(config, background)).fetch()).get(ref);
       } catch (error) {
         failure ??= messageOf(error);
         // Another process may have been fetching the same refs.

@@ -111,7 +111,14 @@ export class Workspace {
     const { config, git, controlDir, teamPath, customBackend } = this;
     const onGit =
       !customBackend &&
-      (await gitAuthority({ git, config, controlDir, teamPath, readOnly: this.caller.dryRun }));
+      (await gitAuthority({
+        git,
+        config,
+        controlDir,
+        teamPath,
+        readOnly: this.caller.dryRun,
+        background: this.caller.face === 'background',
+      }));
     if (onGit) return onGit;
     const backend = customBackend ?? new WorktreeBackend(this.dir, controlDir);
     return {

@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import { messageOf, ProcessError } from '../errors.ts';
 import type { GitConfig } from './git-config.ts';
 import type { GitRepository } from './git-repository.ts';
@@ -13,7 +14,8 @@ const FETCH =
   'fetch --progress --prune --no-prune-tags --no-tags --no-write-fetch-head --no-recurse-submodules --no-filter --no-auto-gc --no-show-forced-updates --refmap=';
 const PUSH = 'push --porcelain --progress --no-verify --no-follow-tags --recurse-submodules=no';
 
-export function networkOptions(config: GitConfig, prompts: NetworkOptions['prompts']): NetworkOptions {
+export function networkOptions(config: GitConfig, background: boolean): NetworkOptions {
+  const prompts = background ? 'none' : isatty(0) ? 'terminal' : 'askpass';
   const seconds = Number(config.get('squad.timeout'));
   return { prompts, silenceMs: 1000 * (seconds > 0 ? seconds : prompts === 'terminal' ? 120 : 30) };
 }

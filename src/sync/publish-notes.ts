@@ -34,6 +34,9 @@ export async function screenNotes(
   const allowed = allowedNotes(workspace);
   const published = await readNotesTree(git, await treeOf(git, theirs));
   const publishedBlobs = new Set(published.values());
+  const name = ref.slice('refs/notes/'.length);
+  // The command is for pasting, and a ref's name can hold what a shell would run.
+  const shownRef = /^[\p{L}\p{N}/._-]+$/u.test(name) ? name : 'REF';
   const places: string[] = [];
   for (const [commit, blob] of await readNotesTree(git, await treeOf(git, ours))) {
     if (publishedBlobs.has(blob)) continue;
@@ -42,10 +45,7 @@ export async function screenNotes(
     const added = parseNote(after).filter(({ id }) => !known.has(id) && !allowed.has(id));
     const text = screenedText({ text: added.map((record) => record.text).join('\n') });
     const [finding] = await findSecrets([{ key: commit, before: undefined, after: text }]);
-    if (finding)
-      places.push(
-        `git notes --ref=${ref.slice('refs/notes/'.length)} edit ${commit.slice(0, 12)}   # ${finding.rule}`,
-      );
+    if (finding) places.push(`git notes --ref=${shownRef} edit ${commit.slice(0, 12)}   # ${finding.rule}`);
   }
   if (places.length > 0)
     throw new RefusedError(

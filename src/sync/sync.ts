@@ -59,7 +59,6 @@ async function syncInTurn(workspace: Workspace, input: z.output<typeof syncInput
   const remote = input.remote ?? stateRemoteName(config);
   const shown = redactCredentials(remote.split('?')[0]!);
   const background = input.quiet === true;
-  const prompts = background ? 'none' : face === 'cli' && process.stdin.isTTY ? 'terminal' : 'askpass';
   if ((await workspace.authority()).backend.name === 'two-layer') await followRewrites(workspace, config);
   try {
     if (!config.remotes().includes(remote)) {
@@ -72,7 +71,7 @@ async function syncInTurn(workspace: Workspace, input: z.output<typeof syncInput
     const run = new SyncRun(workspace, {
       remote,
       config,
-      network: networkOptions(config, prompts),
+      network: networkOptions(config, background),
       background,
       recovery: input.recovery,
       userPushed: input.userPushed === true,

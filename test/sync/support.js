@@ -1,13 +1,11 @@
-import { join } from 'node:path';
 import { cpSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import { PACKAGE_DIR, Sandbox } from '../support/sandbox.js';
+import { declineHooks } from '../support/background.js';
+import { Sandbox } from '../support/sandbox.js';
+import { sdk } from '../support/sdk.js';
 import { decision, teamRepository } from '../support/teams.js';
 
-export const sdk = await import(pathToFileURL(join(PACKAGE_DIR, 'dist/index.js')).href);
-
 // Each sync in these tests is one that the test asked for.
-new Sandbox().git('config', '--global', 'squad.hooks', 'false');
+declineHooks();
 
 export const TOKEN = `ghp_${'k3Jd9Qw7Zt2Lm5Vb8Nc1Xr4Hs6Pf0Ga2Ye7U'}`;
 

@@ -1,34 +1,25 @@
+import { asBody, formatFields, oneLine, shortened } from '../entry-text.ts';
 import { fieldText, summaryOf, type Note } from './note.ts';
 
 const MAX_TITLE_LENGTH = 80;
 
 /**
  * A promoted note as an entry of `decisions.md`. It depends only on the note and `fallbackDate`, so two
- * clones write the same entry and the merge keeps one. Each value is one line: it cannot start an entry.
+ * clones write the same entry and the merge keeps one.
  */
 export function decisionEntry(note: Note, fallbackDate: Date): string {
-  const line = (text: string): string => text.replace(/\s+/g, ' ');
+  const line = (text: string): string => asBody(oneLine(text));
+  const field = (name: string): string => line(fieldText(note, name));
   const what = line(summaryOf(note));
-  const characters = Array.from(what);
-  const title =
-    characters.length > MAX_TITLE_LENGTH
-      ? `${characters.slice(0, MAX_TITLE_LENGTH).join('').trimEnd()}…`
-      : what;
-  const date =
-    /^\d{4}-\d\d-\d\d/.exec(fieldText(note, 'timestamp'))?.[0] ?? fallbackDate.toISOString().slice(0, 10);
-  const fields = {
-    By: fieldText(note, 'agent') || note.owner,
+  const date = /^\d{4}-\d\d-\d\d/.exec(field('timestamp'))?.[0] ?? fallbackDate.toISOString().slice(0, 10);
+  const fields = formatFields({
+    By: field('agent') || note.owner,
     What: what,
-    Why: fieldText(note, 'reasoning'),
-    Details: ['content', 'findings']
-      .map((name) => line(fieldText(note, name)))
-      .filter((text) => text !== what)
-      .join(' ')
-      .trim(),
-    Alternatives: fieldText(note, 'alternatives_considered'),
-    Confidence: fieldText(note, 'confidence'),
+    Why: field('reasoning'),
+    Details: [field('content'), field('findings')].filter((text) => text && text !== what).join(' '),
+    Alternatives: field('alternatives_considered'),
+    Confidence: field('confidence'),
     Note: note.id,
-  };
-  const body = Object.entries(fields).map(([name, value]) => (value ? `**${name}:** ${line(value)}\n` : ''));
-  return `### ${date}: ${title}\n${body.join('')}`;
+  });
+  return `### ${date}: ${shortened(what, MAX_TITLE_LENGTH)}\n${fields}`;
 }

@@ -2,6 +2,7 @@ import type { GitRepository } from '../../git/git-repository.ts';
 import { patchIds } from '../../git/patch-ids.ts';
 import type { ObjectId } from '../../git/repository.ts';
 import { contains } from '../../sync/merge-base.ts';
+import type { Note } from './note.ts';
 
 /** How far back the default branch, and how far ahead a noted commit's branch, is compared by patch id. */
 const MAX_COMPARED = 2000;
@@ -36,52 +37,47 @@ export const CODE_BRANCHES = [
 
 /**
  * For each noted commit whose work is on the default branch, the commit that it arrived as. Only ancestry
- * counts, or an equal patch id: of the commit itself, or of a whole branch that holds it.
+ * counts, or an equal patch id: of the commit itself, or of a whole branch that holds it. `candidates`
+ * limits the commits whose patches are compared.
  */
 export async function findLandings(
   git: GitRepository,
   tips: readonly ObjectId[],
-  noted: readonly ObjectId[],
+  notes: readonly Note[],
+  candidates?: readonly ObjectId[],
 ): Promise<Map<ObjectId, ObjectId>> {
-  const commits = await presentAmong(git, noted);
+  const commits = await presentAmong(
+    git,
+    notes.flatMap((note) => note.commits),
+  );
   if (commits.length === 0 || tips.length === 0) return new Map();
   const graph = await commitsOutside(git, tips, CODE_BRANCHES, [...commits, ...(await formerHeads(git))]);
   const landings = new Map(commits.filter((commit) => !graph.has(commit)).map((commit) => [commit, commit]));
-  const open = commits.filter((commit) => graph.has(commit));
+  // The copies of a note that an amend left behind need no comparing once one copy has landed.
+  const open = notes.flatMap((note) =>
+    note.commits.some((id) => landings.has(id)) ? [] : note.commits.filter((id) => graph.has(id)),
+  );
   if (open.length === 0) return landings;
 
   const { held, forks } = traceBranches(graph, new Set(open));
   const branchTips = [...held.keys()].slice(-MAX_COMPARED);
-  const forkPoints = [...new Set(branchTips.flatMap((tip) => forks.get(tip)!))];
-  // Work arrives after the point where its branch began, so history before the oldest such point is skipped.
-  const oldest =
-    forkPoints.length > 0
-      ? (await git.try(['merge-base', '--octopus', ...forkPoints.slice(0, 200)])).stdout.toString().trim()
-      : '';
-  const recent = await git.run([
-    'rev-list',
-    '--no-merges',
-    `--max-count=${MAX_COMPARED}`,
-    ...tips,
-    ...(oldest ? [`^${oldest}`] : []),
-    '--',
-  ]);
+  const branches = branchTips.flatMap((tip) => forks.get(tip)!.map((fork) => [tip, fork] as const));
+  const recent =
+    candidates ??
+    (await commitsSince(
+      git,
+      tips,
+      branches.map(([, fork]) => fork),
+    ));
+  const ofEach = (ids: readonly ObjectId[]): ReturnType<typeof patchIds> =>
+    patchIds(
+      git,
+      ids.slice(0, MAX_COMPARED).map((id) => [id]),
+    );
   const [arrived, single, whole] = await Promise.all([
-    patchIds(
-      git,
-      recent
-        .split('\n')
-        .filter(Boolean)
-        .map((commit) => [commit as ObjectId] as const),
-    ),
-    patchIds(
-      git,
-      open.map((commit) => [commit] as const),
-    ),
-    patchIds(
-      git,
-      branchTips.flatMap((tip) => forks.get(tip)!.map((fork) => [tip, fork] as const)),
-    ),
+    ofEach(recent),
+    ofEach([...new Set(open)]),
+    patchIds(git, branches),
   ]);
 
   // Newest first in the list, and the newest wins: an older equal patch may have been reverted.
@@ -96,6 +92,23 @@ export async function findLandings(
   return landings;
 }
 
+/** Work arrives after the point where its branch began, so history before the oldest such point is skipped. */
+async function commitsSince(
+  git: GitRepository,
+  tips: readonly ObjectId[],
+  forks: ObjectId[],
+): Promise<ObjectId[]> {
+  const [oldest] = idsIn(
+    (await git.try(['merge-base', '--octopus', ...[...new Set(forks)].slice(0, 200)])).stdout,
+  );
+  const range = [...tips, ...(oldest ? [`^${oldest}`] : [])];
+  return idsIn(await git.run(['rev-list', '--no-merges', `--max-count=${MAX_COMPARED}`, ...range, '--']));
+}
+
+function idsIn(output: string | Buffer): ObjectId[] {
+  return output.toString().split('\n').filter(Boolean) as ObjectId[];
+}
+
 /** Notes travel without their commits. */
 export async function presentAmong(git: GitRepository, ids: readonly ObjectId[]): Promise<ObjectId[]> {
   const found = await Promise.all(Array.from(new Set(ids), (id) => git.resolve(`${id}^{commit}`)));
@@ -105,7 +118,7 @@ export async function presentAmong(git: GitRepository, ids: readonly ObjectId[])
 /** A branch is often deleted as soon as it is merged. HEAD's reflog still knows where it ended. */
 async function formerHeads(git: GitRepository): Promise<ObjectId[]> {
   const { stdout } = await git.try(['rev-list', '--walk-reflogs', '--max-count=500', 'HEAD', '--']);
-  return stdout.toString().split('\n').filter(Boolean) as ObjectId[];
+  return idsIn(stdout);
 }
 
 /** For each commit, the noted commits at or below it, and the points of the default branch that it builds on. */

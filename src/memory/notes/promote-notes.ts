@@ -3,20 +3,18 @@ import type { Snapshot } from '../../backends/snapshot.ts';
 import { findSecrets } from '../../backends/screen-secrets.ts';
 import type { Workspace } from '../../backends/workspace.ts';
 import { MissingError } from '../../errors.ts';
-import { readCommit } from '../../git/commit.ts';
 import type { GitRepository } from '../../git/git-repository.ts';
 import type { ObjectId } from '../../git/repository.ts';
 import { defineOperation } from '../../operation.ts';
 import { allowedNotes, screenedText } from '../../sync/publish-notes.ts';
 import { parseNote } from '../../sync/note-records.ts';
-import { formatJson, withNewlinesOf } from '../../text.ts';
+import { formatJson } from '../../text.ts';
 import { change } from '../../transaction/change.ts';
-import type { Draft } from '../../transaction/draft.ts';
-import { decisionEntry } from './decision-entry.ts';
 import { defaultBranchTips } from './default-branch.ts';
 import { CODE_BRANCHES, commitsOutside, findLandings, presentAmong } from './find-landings.ts';
-import { keptIds, keptKey, type Shelf } from './kept-notes.ts';
+import { keptIds } from './kept-notes.ts';
 import { hasFlag, ownerNamed, readNotes, requireTwoLayer, resolveCommit, type Note } from './note.ts';
+import { planKeeping, type Due } from './plan-keeping.ts';
 
 export interface Promotion {
   /** Added to `decisions.md` by this run. */
@@ -27,11 +25,6 @@ export interface Promotion {
 }
 
 const FLAGS = { promoted: 'promote_to_permanent', archive: 'archive_on_close' } as const;
-
-interface Due {
-  note: Note;
-  shelf: Shelf;
-}
 
 const promoteInput = z.object({
   /** Promotes the notes on this commit, wherever it is. */
@@ -96,7 +89,11 @@ async function placesOf(
   // A commit that this clone lacks may be a teammate's unpushed work, so it is never taken for dropped.
   const present = new Set(await presentAmong(git, noted));
   const tips = await defaultBranchTips(git, !automatic);
-  const landings = await findLandings(git, tips, noted);
+  const landings = await findLandings(
+    git,
+    tips,
+    due.map(({ note }) => note),
+  );
   const head = await git.resolve('HEAD');
   const alive = automatic ? undefined : await commitsOutside(git, tips, CODE_BRANCHES, head ? [head] : []);
   for (const item of due) {
@@ -118,34 +115,4 @@ async function holdsSecret(workspace: Workspace, note: Note): Promise<boolean> {
     `${note.owner}'s note on ${note.commits[0]!.slice(0, 12)} holds what looks like a secret (${finding.rule}), so it waits. Edit it, or run "squad notes promote --allow-secret".`,
   );
   return true;
-}
-
-async function planKeeping(
-  { state, workspace }: Draft,
-  places: Map<Due, ObjectId>,
-): Promise<Omit<Promotion, 'waiting'>> {
-  const git = workspace.requireGit('Notes');
-  // Asked again under the lock: another process may have promoted meanwhile.
-  const kept = { promoted: await keptIds(state, 'promoted'), archive: await keptIds(state, 'archive') };
-  const done: Record<Shelf, Note[]> = { promoted: [], archive: [] };
-  const entries: string[] = [];
-  for (const [{ note, shelf }, commit] of places) {
-    if (kept[shelf].has(note.id)) continue;
-    state.write(keptKey(shelf, note, commit), formatJson(note.fields));
-    if (shelf === 'promoted') entries.push(decisionEntry(note, (await readCommit(git, commit)).date));
-    done[shelf].push({ ...note, commits: [commit] });
-  }
-  if (entries.length > 0) {
-    const text = (await state.read('decisions.md'))?.toString() ?? '';
-    const gap =
-      text === ''
-        ? '# Decisions\n\n'
-        : /\n\r?\n$/.test(text.slice(-3))
-          ? ''
-          : text.endsWith('\n')
-            ? '\n'
-            : '\n\n';
-    await state.append('decisions.md', withNewlinesOf(text, gap + entries.join('\n')));
-  }
-  return { promoted: done.promoted, archived: done.archive };
 }

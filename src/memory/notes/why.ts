@@ -37,11 +37,7 @@ export const why = defineOperation(
     for (const note of await keptNotesOn(snapshot, 'archive', made)) add(note, note.commits[0], 'archived');
 
     const others = attached.filter(({ id }) => !found.has(id));
-    const landings = await findLandings(
-      git,
-      [(await git.resolve('HEAD'))!],
-      others.flatMap(({ commits }) => commits),
-    );
+    const landings = await findLandings(git, [(await git.resolve('HEAD'))!], others, [...made]);
     const promoted = await keptIds(snapshot, 'promoted');
     for (const note of others) {
       const status = promoted.has(note.id)
