@@ -29,8 +29,8 @@ export interface Launch {
   prompt(text: string, options: { agent?: string; root: string }): string[];
   /** Further arguments that let it use every tool without asking. */
   approveAll: string[];
-  /** The program that speaks the Agent Client Protocol, and the session option that picks an agent. */
-  acp: { command: string; args: string[]; agentOption?: string };
+  /** The program that speaks the Agent Client Protocol. */
+  acp: { command: string; args: string[] };
 }
 
 /** All that differs between agent hosts. Paths are relative to the folder that holds the team. */

@@ -23,7 +23,6 @@ export const copilot: Host = {
     acp: {
       command: 'copilot',
       args: ['--acp'],
-      agentOption: 'agent',
     },
   },
 };

@@ -26,6 +26,6 @@ export const opencode: Host = {
     command: 'opencode',
     prompt: (text, { agent }) => ['run', ...agentFlag(agent), text],
     approveAll: ['--auto'],
-    acp: { command: 'opencode', args: ['acp'], agentOption: 'mode' },
+    acp: { command: 'opencode', args: ['acp'] },
   },
 };
