@@ -5,7 +5,7 @@ import { packagePath } from '../package-path.ts';
 export const STATE_SERVER = {
   name: SERVER_NAME,
   command: process.execPath,
-  args: [packagePath('dist/squad.js'), ...SERVER.args],
+  args: [packagePath('dist/squad.cjs'), ...SERVER.args],
 };
 
 /** What a host needs when Squad drives it, beyond its command line. Nothing here approves or trusts anything. */

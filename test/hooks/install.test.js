@@ -190,3 +190,13 @@ test('hooks stay for as long as one team of the repository is on a git backend',
   expect(box.exists('.git/hooks/pre-commit')).toBe(false);
   expect(b.git('check-attr', 'merge', '.squad/decisions.md')).toContain('merge: squad');
 });
+
+test('uninstalling can be undone, and works where the backend cannot be opened', () => {
+  const box = teamRepository('orphan');
+  box.squad('hooks', 'uninstall');
+  box.squad('undo');
+  expect(commitMemory(box).stderr).toContain(REFUSAL);
+  box.git('branch', '-qD', 'squad-state');
+  box.squad('hooks', 'uninstall');
+  expect(box.exists('.git/hooks/pre-commit')).toBe(false);
+});
