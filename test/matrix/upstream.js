@@ -3,9 +3,9 @@ import { userInfo } from 'node:os';
 import { delimiter, dirname } from 'node:path';
 import { Sandbox } from '../support/sandbox.js';
 
-/** Each CLI accepts any SDK version, so the pair is pinned. */
+/** Each CLI accepts any SDK version, so the pair is pinned. The Copilot SDK that 0.8.18 asks for cannot be loaded. */
 export const RELEASES = [
-  { cli: '0.8.18', sdk: '0.8.18', backends: ['local'] },
+  { cli: '0.8.18', sdk: '0.8.18', overrides: { '@github/copilot-sdk': '0.2.2' }, backends: ['local'] },
   { cli: '0.10.0', sdk: '0.13.1', backends: ['local', 'orphan', 'two-layer', 'git-notes', 'external'] },
 ];
 
@@ -13,14 +13,14 @@ export const RELEASES = [
 const NODE = process.env.SQUAD_TEST_NODE22 ?? process.execPath;
 
 /** Installs a release into a scratch folder, and gives a function that runs it in a sandbox. */
-export function installUpstream({ cli, sdk }) {
+export function installUpstream({ cli, sdk, overrides }) {
   const major = Number(
     spawnSync(NODE, ['-p', 'parseInt(process.versions.node)'], { encoding: 'utf8' }).stdout,
   );
   if (!(major >= 22)) throw new Error('Set SQUAD_TEST_NODE22 to the path of Node 22 or later.');
   const manifest = {
     dependencies: { '@bradygaster/squad-cli': cli },
-    overrides: { '@bradygaster/squad-sdk': sdk },
+    overrides: { '@bradygaster/squad-sdk': sdk, ...overrides },
   };
   const folder = new Sandbox().write({ 'package.json': JSON.stringify(manifest) });
   // Tests have a home of their own; npm needs the user's, for its settings and cache.
