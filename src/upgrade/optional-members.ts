@@ -1,16 +1,17 @@
-import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import * as z from 'zod/mini';
-import { CorruptError, MissingError, RefusedError, UsageError } from '../errors.ts';
+import { MissingError, RefusedError, UsageError } from '../errors.ts';
 import { defineOperation } from '../operation.ts';
 import { packagePath } from '../package-path.ts';
 import { sha256 } from '../team/casting/managed.ts';
 import { charterKey, parseCharter } from '../team/charter.ts';
+import { refuseIfGenerated } from '../team/generated.ts';
+import { editDocument } from '../team/markdown/edit.ts';
 import { addRosterRow } from '../team/roster-edits.ts';
 import { findMember, parseRoster } from '../team/roster.ts';
 import { formatJson, parseJson, plainText, slugify } from '../text.ts';
-import { change } from '../transaction/change.ts';
 import type { Draft } from '../transaction/draft.ts';
+import { changeTeam } from './team-changes.ts';
 
 const OPTIONAL = ['rai', 'fact-checker'];
 const BACKUP = 'team.md.roster-backup';
@@ -38,16 +39,12 @@ const input = z.object({ member: z.string() });
 
 /** Puts `rai`, `fact-checker` or `all` on the roster. */
 export const addOptionalMember = defineOperation(input, (workspace, { member }) =>
-  change(workspace, { message: `Add ${member} to the roster` }, (draft) =>
-    forEach(draft, member, planAddition),
-  ),
+  changeTeam(workspace, `Add ${member} to the roster`, (draft) => forEach(draft, member, planAddition)),
 );
 
 /** Removes only rows that `addOptionalMember` wrote. Charters and histories stay. */
 export const removeOptionalMember = defineOperation(input, (workspace, { member }) =>
-  change(workspace, { message: `Remove ${member} from the roster` }, (draft) =>
-    forEach(draft, member, planRemoval),
-  ),
+  changeTeam(workspace, `Remove ${member} from the roster`, (draft) => forEach(draft, member, planRemoval)),
 );
 
 type Step = (
@@ -67,8 +64,6 @@ async function forEach(draft: Draft, member: string, step: Step): Promise<Roster
   for (const id of ids) {
     const [team, stored] = await Promise.all([draft.state.read('team.md'), draft.state.read(PROVENANCE)]);
     if (!team) throw new MissingError(`${draft.pathOf('team.md')} is missing. Run "squad init".`);
-    if (!isUtf8(team))
-      throw new CorruptError(`${draft.pathOf('team.md')} is not UTF-8. Save it as UTF-8, then try again.`);
     const provenance = stored && parseJson(draft.pathOf(PROVENANCE), stored, provenanceSchema);
     if (provenance) provenance.diverged ||= provenance.appliedSha256 !== sha256(team);
     changes.push({ id, outcome: await step(draft, id, team, provenance) });
@@ -78,6 +73,7 @@ async function forEach(draft: Draft, member: string, step: Step): Promise<Roster
 
 const planAddition: Step = async (draft, id, team, known) => {
   if (findMember(parseRoster(plainText(team)), id)) return 'present';
+  await refuseIfGenerated(draft, 'team.md');
   const provenance = known ?? (await planBackup(draft, team));
   const key = charterKey((await draft.state.list('agents')).find((folder) => slugify(folder) === id) ?? id);
   const charter = fs.readFileSync(packagePath(`templates/upgrade/${id}-charter.md`), 'utf8');
@@ -89,7 +85,7 @@ const planAddition: Step = async (draft, id, team, known) => {
     charter: draft.pathOf(key),
     status: '✅ Active',
   });
-  write(draft, text, { ...provenance, additions: [...othersIn(provenance, id), { id, line }] });
+  await write(draft, text, { ...provenance, additions: [...othersIn(provenance, id), { id, line }] });
   return 'added';
 };
 
@@ -123,7 +119,7 @@ const planRemoval: Step = async (draft, id, team, provenance) => {
   const backup = await draft.state.read(BACKUP);
   const restorable =
     additions.length === 0 && !provenance.diverged && backup && sha256(backup) === provenance.originalSha256;
-  write(draft, restorable ? backup.toString() : lines.filter((_, index) => index !== at).join(''), {
+  await write(draft, restorable ? backup.toString() : lines.filter((_, index) => index !== at).join(''), {
     ...provenance,
     additions,
   });
@@ -134,8 +130,9 @@ function othersIn({ additions }: Provenance, id: string): Provenance['additions'
   return additions.filter((addition) => addition.id !== id);
 }
 
-function write({ state }: Draft, team: string, provenance: Provenance): void {
-  state.write('team.md', team);
+async function write(draft: Draft, team: string, provenance: Provenance): Promise<void> {
+  const { state } = draft;
+  await editDocument(draft, 'team.md', () => team);
   if (provenance.additions.length > 0)
     return state.write(PROVENANCE, formatJson({ ...provenance, appliedSha256: sha256(team) }));
   state.delete(PROVENANCE);

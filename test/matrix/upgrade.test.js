@@ -82,7 +82,9 @@ describe.each(RELEASES)('upstream $cli', (release) => {
       expect(box.read(`${COORDINATOR}.local-backup`)).toBe(coordinator);
       expect(new Set(box.read(COORDINATOR).match(/\r?\n/g))).toEqual(new Set([NEWLINES[newline]]));
       expect(box.read('.mcp.json')).not.toContain('bradygaster');
-      expect(changedPaths(before, after).filter((file) => before[file] && /workflows|ralph-triage/.test(file))).toEqual([]);
+      expect(
+        changedPaths(before, after).filter((file) => before[file] && /workflows|ralph-triage/.test(file)),
+      ).toEqual([]);
       if (backend === 'local') expect(unexpectedChanges(before, after)).toEqual([]);
       // A takeover removes a file only by moving it to the state branch.
       for (const file of Object.keys(before).filter((name) => !after[name]))

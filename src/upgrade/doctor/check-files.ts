@@ -86,20 +86,24 @@ export async function* checkPermissions({ dir, folderName }: Workspace): AsyncIt
 export async function* checkInstall(workspace: Workspace): AsyncIterable<Problem> {
   const draft = await trialDraft(workspace);
   const { version, byUpstream, record } = readInstalled(draft);
-  const ours = record && !byUpstream;
-  const [remedy, repair] = ours ? ([RUN_FIX, 'clients'] as const) : [RUN_UPGRADE];
-  if (byUpstream) yield advice(`The coordinator is upstream Squad's (v${version}).`, RUN_UPGRADE);
-  else if (version !== VERSION)
+  // Until the first upgrade, the coordinator and the MCP entries are not ours to judge.
+  if (byUpstream || !record) {
     yield advice(
-      `Squad's own files are ${version ? `from v${version}` : 'not installed'}, and this is v${VERSION}.`,
+      byUpstream
+        ? `The coordinator is upstream Squad's (v${version}).`
+        : "Squad's own files are not installed.",
       RUN_UPGRADE,
     );
+    return;
+  }
+  if (version !== VERSION)
+    yield advice(`Squad's own files are from v${version}, and this is v${VERSION}.`, RUN_UPGRADE);
   if (hostsOf(workspace).some(({ id }) => id === 'copilot') && !draft.files.exists(COPILOT_COORDINATOR))
-    yield error(`${COPILOT_COORDINATOR} is missing.`, remedy, repair);
+    yield error(`${COPILOT_COORDINATOR} is missing.`, RUN_FIX, 'clients');
 
   const servers = await configuredMcpServers(workspace);
   for (const problem of new Set(servers.map((server) => server.problem)))
-    if (problem) yield error(problem, remedy, repair);
+    if (problem) yield error(problem, RUN_FIX, 'clients');
   if (servers.some(({ command }) => command === 'squad') && !isOnPath('squad'))
     yield advice(
       'The MCP entries start "squad", which is not on the PATH here.',

@@ -76,7 +76,7 @@ export async function* checkCasting({ state, link }: Workspace): AsyncIterable<P
   }
   if (casting.form !== 'managed')
     yield advice(
-      `The casting registry is ${casting.form === 'legacy' ? 'in an old format' : casting.form}.`,
+      `The casting registry is ${casting.form === 'missing' ? 'missing' : 'not in the managed form'}.`,
       RUN_FIX,
       'casting',
     );
