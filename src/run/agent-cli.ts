@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { agentPath, COORDINATOR_ID, type Host } from '../clients/host.ts';
 import { habitsOf, type Habits } from './host-habits.ts';
-import type { CommandLine } from './process/find-program.ts';
+import type { CommandLine } from './process/command-line.ts';
 
 /** Below the limit for one argument on Linux, and for a whole command line on Windows. */
 const ARGUMENT_BYTES = process.platform === 'win32' ? 24_000 : 120_000;

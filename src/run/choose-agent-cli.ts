@@ -5,7 +5,8 @@ import { copilot } from '../clients/hosts/copilot.ts';
 import { hostsOf } from '../clients/mcp-servers.ts';
 import { listing, MissingError } from '../errors.ts';
 import { AgentCli } from './agent-cli.ts';
-import { findProgram, parseCommandLine } from './process/find-program.ts';
+import { findProgram } from '../find-program.ts';
+import { parseCommandLine } from './process/command-line.ts';
 import { splitWords } from './process/split-words.ts';
 
 export interface AgentChoice {

@@ -5,6 +5,7 @@ import type { Workspace } from '../backends/workspace.ts';
 import { RefusedError } from '../errors.ts';
 import { childrenOf, unlessMissing } from '../files.ts';
 import type { Draft } from '../transaction/draft.ts';
+import { planCopilotInstructionsRemoval } from './copilot-instructions.ts';
 import { planScrub, type Scrubbed } from './scrub-emails.ts';
 
 export interface DirectoryMove {
@@ -32,6 +33,8 @@ export function planDirectoryMove(draft: Draft): DirectoryMove | undefined {
   const definition = keys.filter((key) => classOf(key) === 'definition' && key.endsWith('.md'));
   for (const file of ['.gitignore', '.gitattributes', ...definition.map((key) => draft.pathOf(key))])
     updateReferences(draft, file);
+  // Our block there is generated, and rewriting it would look like an edit. The install step puts it back.
+  planCopilotInstructionsRemoval(draft);
   const workflows = draft.files.list('.github/workflows').filter((name) => /squad.*\.ya?ml$/.test(name));
   for (const file of [
     '.github/copilot-instructions.md',

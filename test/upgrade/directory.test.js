@@ -51,6 +51,13 @@ test('the folder and the backend can move in one command', () => {
   expect(box.git('show', 'squad-state:decisions.md')).toContain('[email scrubbed]');
 });
 
+test("@copilot's generated instructions follow the folder, and are not taken for an edit", () => {
+  const box = oldTeam();
+  box.squad('copilot');
+  expect(box.trySquad('upgrade', '--migrate-directory')).toMatchObject({ status: 0, stderr: '' });
+  expect(box.read('.github/copilot-instructions.md')).toContain('.squad/');
+});
+
 test('two team folders are not merged', () => {
   const box = oldTeam().write({ '.squad/team.md': '# Other\n' });
   expect(box.trySquad('upgrade', '--migrate-directory')).toMatchObject({

@@ -58,6 +58,7 @@ test.each(['orphan', 'two-layer', 'git-notes'])(
       box.read('.git/hooks/pre-push'),
     ];
     const before = everything();
+    expect(box.json('doctor', '--fix').fixed).toEqual([]);
     box.squad('upgrade');
 
     expect(box.git('show', 'squad-state:decisions.md')).toContain('On the branch');

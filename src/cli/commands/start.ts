@@ -1,7 +1,7 @@
 import { renderUnicodeCompact } from 'uqr';
 import { MissingError, UsageError } from '../../errors.ts';
 import { chooseAgentCli } from '../../run/choose-agent-cli.ts';
-import { parseCommandLine, type CommandLine } from '../../run/process/find-program.ts';
+import { parseCommandLine, type CommandLine } from '../../run/process/command-line.ts';
 import type { RemoteTerminal } from '../../run/remote/remote-terminal.ts';
 import { defineCommand, type Context } from '../command.ts';
 import { print, warn } from '../output.ts';

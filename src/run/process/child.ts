@@ -2,7 +2,7 @@ import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { endTree } from './end-tree.ts';
-import type { CommandLine } from './find-program.ts';
+import type { CommandLine } from './command-line.ts';
 
 const KEPT_ERROR_CHARACTERS = 2000;
 const DRAIN_MS = 1000;

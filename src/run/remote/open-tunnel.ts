@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os';
 import { createInterface } from 'node:readline';
 import { MissingError, ProcessError } from '../../errors.ts';
 import { Child } from '../process/child.ts';
-import { findProgram } from '../process/find-program.ts';
+import { findProgram } from '../../find-program.ts';
 
 const WAIT_MS = 60_000;
 

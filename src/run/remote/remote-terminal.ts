@@ -1,7 +1,7 @@
 import type { IPty } from '@lydell/node-pty';
 import { messageOf, MissingError } from '../../errors.ts';
 import { endTree } from '../process/end-tree.ts';
-import type { CommandLine } from '../process/find-program.ts';
+import type { CommandLine } from '../process/command-line.ts';
 import { MirrorServer, type ViewerMessage } from './mirror-server.ts';
 import { openTunnel, type Tunnel } from './open-tunnel.ts';
 

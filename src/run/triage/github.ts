@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { MissingError, ProcessError } from '../../errors.ts';
 import { parseJson } from '../../text.ts';
 import { Child } from '../process/child.ts';
-import { findProgram } from '../process/find-program.ts';
+import { findProgram } from '../../find-program.ts';
 
 export const INBOX_LABEL = 'squad';
 

@@ -5,6 +5,7 @@ import { isBulkFolder } from '../../backends/ownership.ts';
 import type { Workspace } from '../../backends/workspace.ts';
 import { configuredMcpServers, hostsOf } from '../../clients/mcp-servers.ts';
 import { hasCode } from '../../errors.ts';
+import { findProgram } from '../../find-program.ts';
 import { plainText } from '../../text.ts';
 import { VERSION } from '../../version.ts';
 import { planGitRules } from '../git-rules.ts';
@@ -104,16 +105,9 @@ export async function* checkInstall(workspace: Workspace): AsyncIterable<Problem
   const servers = await configuredMcpServers(workspace);
   for (const problem of new Set(servers.map((server) => server.problem)))
     if (problem) yield error(problem, RUN_FIX, 'clients');
-  if (servers.some(({ command }) => command === 'squad') && !isOnPath('squad'))
+  if (servers.some(({ command }) => command === 'squad') && !findProgram('squad'))
     yield advice(
       'The MCP entries start "squad", which is not on the PATH here.',
       'Add the folder that holds "squad" to the PATH of your agent host.',
     );
-}
-
-function isOnPath(command: string): boolean {
-  const names = process.platform === 'win32' ? [`${command}.cmd`, `${command}.exe`] : [command];
-  return (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .some((dir) => names.some((name) => fs.existsSync(path.join(dir, name))));
 }

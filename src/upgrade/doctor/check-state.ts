@@ -21,7 +21,7 @@ export async function* checkMemoryFiles(workspace: Workspace): AsyncIterable<Pro
 export async function* checkBackend(workspace: Workspace): AsyncIterable<Problem> {
   const authority = await workspace.authority();
   if (await isUpstreamState(workspace)) {
-    yield advice(`Memory is on upstream Squad's ${authority.backend.name} backend.`, RUN_UPGRADE);
+    yield advice('Memory is where upstream Squad left it.', RUN_UPGRADE);
     return;
   }
   const strays = listStrays(workspace, authority);
@@ -65,7 +65,7 @@ export async function* checkSharing(workspace: Workspace): AsyncIterable<Problem
   if (lastSync?.error) yield advice(`The last sync failed: ${lastSync.error}`, 'Run "squad sync".');
 }
 
-async function isUpstreamState(workspace: Workspace): Promise<boolean> {
+export async function isUpstreamState(workspace: Workspace): Promise<boolean> {
   const { ref, generation } = await workspace.authority();
-  return ref !== undefined && generation === 0;
+  return (ref !== undefined && generation === 0) || workspace.config.stateLocation === 'external';
 }

@@ -14,9 +14,15 @@ import { readInstalled } from '../install-record.ts';
 import { currentBackend } from '../install.ts';
 import { planStaleTeamRoot } from '../upgrade.ts';
 import { checkConfig, checkInstall, checkPermissions, checkStructure } from './check-files.ts';
-import { checkBackend, checkGitHooks, checkMemoryFiles, checkSharing } from './check-state.ts';
+import {
+  checkBackend,
+  checkGitHooks,
+  checkMemoryFiles,
+  checkSharing,
+  isUpstreamState,
+} from './check-state.ts';
 import { checkCasting, checkRoster, checkRouting } from './check-team.ts';
-import { error, type Check, type Finding, type Repair } from './finding.ts';
+import { error, RUN_UPGRADE, type Check, type Finding, type Repair } from './finding.ts';
 
 export interface Diagnosis {
   /** What is still to be seen to. */
@@ -71,7 +77,11 @@ async function examine(workspace: Workspace): Promise<Omit<Diagnosis, 'fixed'>> 
   for (const [name, check] of Object.entries(CHECKS)) {
     const found: Finding[] = [];
     const failure = await failureOf(name, async () => {
-      for await (const problem of check(workspace)) found.push({ check: name, ...problem });
+      for await (const problem of check(workspace)) {
+        // Part of such a team is elsewhere, so only the whole takeover is safe.
+        const waits = problem.repair && (await isUpstreamState(workspace));
+        found.push({ check: name, ...problem, ...(waits && { repair: undefined, remedy: RUN_UPGRADE }) });
+      }
     });
     // One cause, such as a damaged config, stops many checks.
     if (failure && !findings.some(({ problem }) => problem === failure.problem)) found.push(failure);
