@@ -3,7 +3,6 @@ import type { Draft } from '../transaction/draft.ts';
 import { appendBlock, editDocument, insertAfter } from './markdown/edit.ts';
 import { sectionsCalled } from './markdown/sections.ts';
 import { formatTable } from './markdown/tables.ts';
-import { leadOf } from './roles.ts';
 import { removeRosterRow, ROSTER_COLUMNS } from './roster-edits.ts';
 import { parseRoster, readRoster, type Member } from './roster.ts';
 import { removeFromRouting } from './routing-edits.ts';
@@ -29,10 +28,9 @@ export function planCopilotMember(draft: Draft, autoAssign: boolean | undefined)
 }
 
 export async function planCopilotRemoval(draft: Draft): Promise<void> {
-  const roster = await readRoster(draft.state);
-  const member = roster.find(({ kind }) => kind === 'copilot');
+  const member = (await readRoster(draft.state)).find(({ kind }) => kind === 'copilot');
   if (!member) return;
-  await editDocument(draft, 'routing.md', (text) => removeFromRouting(text, member, leadOf(roster)?.name));
+  await editDocument(draft, 'routing.md', (text) => removeFromRouting(text, member, undefined));
   await editDocument(draft, 'team.md', (before) => {
     const lines = splitLines(before);
     const [section] = sectionsCalled(before, SECTION);

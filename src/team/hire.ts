@@ -111,11 +111,10 @@ function withRulesFor(
   if (id === 'scribe' && !human) return text;
   const profile = profileOf(role);
   const examples = [profile.examples, ...technologiesOf(role, findings)].filter(Boolean).join(', ');
-  const isFree = (subject: string): boolean => !findRule(parseRouting(text).rules, plain(subject));
-  const subject = [...(human ? [] : [profile.work]), role, `${role} (${name})`].find(isFree);
-  const paths = ((!human && id && findings?.paths[id]) || []).filter(
-    (glob) => !findRule(parseRouting(text).rules, glob),
-  );
+  const present = parseRouting(text).rules;
+  const isFree = (subject: string): boolean => !findRule(present, subject)?.owners.length;
+  const subject = [...(human ? [] : [profile.work]), role, `${role} (${name})`].map(plain).find(isFree);
+  const paths = ((!human && id && findings?.paths[id]) || []).filter(isFree);
   const rules: NewRule[] = [
     ...(subject ? [{ subject, owners: [name], examples: human ? '' : examples }] : []),
     ...paths.map((glob) => ({ subject: glob, owners: [name], examples: profile.work })),

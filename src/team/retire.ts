@@ -12,7 +12,7 @@ import { removeFromRouting } from './routing-edits.ts';
 
 export interface Retirement {
   member: Member;
-  /** Who took over the rules that the member alone owned. With no one, those rules are gone. */
+  /** Who took over the rules that the member alone owned. With no one, they have no owner. */
   successor?: string;
 }
 

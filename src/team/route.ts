@@ -13,7 +13,7 @@ import { findMember, readRoster, type Member } from './roster.ts';
 export interface Route {
   /** Names, best first. Empty when the user has to decide. */
   agents: string[];
-  strategy: Choice['strategy'] | 'escalate';
+  strategy: Choice['strategy'] | 'reassign' | 'escalate';
   /** The coordinator may lower it. */
   mode: 'Standard' | 'Full';
   /** The first agent's model, or `auto`. */
@@ -51,7 +51,7 @@ export const route = defineOperation(
     ]);
     const review = reviewOf(task ?? '', events, roster);
     const choice = await chooseMembers({ workspace, snapshot, roster, text, files, labels });
-    const { members, reason } = honourLockouts(choice, review, roster);
+    const { members, strategy, reason } = honourLockouts(choice, review, roster);
 
     const agents = members.filter(({ kind }) => kind === 'agent');
     const models = await Promise.all(
@@ -65,7 +65,7 @@ export const route = defineOperation(
     });
     return {
       agents: members.map(({ name }) => name),
-      strategy: members.length > 0 ? choice.strategy : 'escalate',
+      strategy,
       mode: agents.length > 1 ? 'Full' : 'Standard',
       model: models[0]?.[1] ?? 'auto',
       models: Object.fromEntries(models),
@@ -81,7 +81,7 @@ function honourLockouts(
   choice: Choice,
   { task, lockouts, revision }: TaskReview,
   roster: Member[],
-): Pick<Choice, 'members' | 'reason'> {
+): Pick<Route, 'strategy' | 'reason'> & { members: Member[] } {
   if (lockouts.length === 0) return choice;
   const locked = choice.members.filter((member) => isLockedOut(lockouts, member));
   const free = choice.members.filter((member) => !locked.includes(member));
@@ -92,9 +92,9 @@ function honourLockouts(
     choice.strategy === 'lead' || free.length === 0 || (assigned && !explicit && !revision.submitted);
   const authors = [...new Set(lockouts.map(({ author }) => author))].join(', ');
   const note = `Locked out of ${task}: ${authors}.`;
-  if (!needsReviser) return { members: free, reason: `${choice.reason} ${note}` };
+  if (!needsReviser) return { ...choice, members: free, reason: `${choice.reason} ${note}` };
   const reviser =
     assigned && !isLockedOut(lockouts, assigned) ? assigned : revisersOf(roster, lockouts, choice.others)[0];
-  if (!reviser) return { members: [], reason: `${note} ${escalationOf(task)}` };
-  return { members: [reviser], reason: `${note} ${reviser.name} takes the revision.` };
+  if (!reviser) return { members: [], strategy: 'escalate', reason: `${note} ${escalationOf(task)}` };
+  return { members: [reviser], strategy: 'reassign', reason: `${note} ${reviser.name} takes the revision.` };
 }

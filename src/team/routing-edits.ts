@@ -2,9 +2,9 @@ import { slugify } from '../text.ts';
 import { appendBlock, editLines, insertAfter } from './markdown/edit.ts';
 import { oneLine, proseLines } from './markdown/lines.ts';
 import { formatRow, formatTable, tablesOf, withCell } from './markdown/tables.ts';
-import { namePattern } from './mentions.ts';
+import { replaceName } from './mentions.ts';
 import type { Member } from './roster.ts';
-import { ARROW, isGlob, parseRouting, routingColumns, type RoutingRule } from './routing.ts';
+import { ARROW, isGlob, ownersOf, parseRouting, routingColumns, type RoutingRule } from './routing.ts';
 
 export interface NewRule {
   /** A work type in words, or a glob. */
@@ -61,27 +61,27 @@ export function findRule(rules: RoutingRule[], subject: string): RoutingRule | u
   return rules.find((rule) => rule.kind !== 'label' && spelling(rule.subject) === spelling(subject));
 }
 
+/** Captures what stands between the owners in a cell, outside their brackets. */
+const BETWEEN_OWNERS = /([+,&/;](?![^()]{0,80}\))| and | or | then )/;
+
 export function renameInRouting(text: string, member: Member, name: string): string {
-  return editOwners(text, member, (cell) => cell.replace(anyNameOf(member), () => name));
+  const renamed = (part: string): string => replaceName(part, ownersOf(part)[0]!, name, 1);
+  return editOwners(text, member, (cell) =>
+    cell
+      .split(BETWEEN_OWNERS)
+      .map((part) => (names(member, part) ? renamed(part) : part))
+      .join(''),
+  );
 }
 
-/** Takes a member out of every rule. A rule that it alone owned goes to `heir`, or is removed if there is none. */
+/** Takes a member out of every rule. Work that it alone owned goes to `heir`, or stays without an owner. */
 export function removeFromRouting(text: string, member: Member, heir: string | undefined): string {
-  const orphaned = parseRouting(text).rules.filter(
-    ({ owners }) => owners.length > 0 && owners.every((owner) => names(member, owner)),
-  );
-  const kept = heir
-    ? text
-    : editLines(
-        text,
-        orphaned.map(({ line }) => [line, () => undefined]),
-      );
-  return editOwners(kept, member, (cell, column) => {
-    const others = cell
-      .split(/[+,&/;](?![^()]{0,80}\))| and | or /)
-      .filter((part) => !anyNameOf(member).test(part));
-    if (!anyNameOf(member).test(cell)) return cell;
-    return others.map((part) => part.trim()).join(' + ') || (column === 0 && heir) || '—';
+  return editOwners(text, member, (cell, column) => {
+    const parts = cell.split(BETWEEN_OWNERS).filter((_, at) => at % 2 === 0);
+    const others = parts.filter((part) => !names(member, part)).map((part) => part.trim());
+    if (others.length === parts.length) return cell;
+    const isOrphaned = ownersOf(others.join(',')).length === 0;
+    return [...(isOrphaned && column === 0 && heir ? [heir] : []), ...others].join(' + ') || '—';
   });
 }
 
@@ -115,9 +115,5 @@ function withOwners(line: string, { ownerColumns }: RoutingRule, edit: OwnerEdit
 }
 
 function names(member: Member, owner: string): boolean {
-  return [member.name, member.id].some((name) => slugify(name) === slugify(owner));
-}
-
-function anyNameOf({ name, id }: Member): RegExp {
-  return new RegExp(`${namePattern(name).source}|${namePattern(id).source}`, 'giu');
+  return [member.name, member.id].map(slugify).includes(slugify(ownersOf(owner)[0] ?? ''));
 }

@@ -36,7 +36,7 @@ export const buildTeam = defineOperation(
       config,
       changed: await (check
         ? change(workspace, { message, keepStrays: true }, steps)
-        : changeTeam(workspace, message, steps)),
+        : changeTeam(workspace, { message }, steps)),
     };
   },
 );

@@ -10,17 +10,20 @@ import { planRename } from '../team/rename.ts';
 import { planRetirement, type Retirement } from '../team/retire.ts';
 import type { Member } from '../team/roster.ts';
 import { plainText } from '../text.ts';
-import { change } from '../transaction/change.ts';
+import { change, type ChangeOptions } from '../transaction/change.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { planCopilotInstructions, planCopilotInstructionsRemoval } from './copilot-instructions.ts';
+
+/** Text that was stored before is only put under another key, so it is not screened again. */
+const ONLY_MOVES = { allowSecret: true };
 
 /** A change to the team's definition. What the hosts know of the team follows in the same plan. */
 export function changeTeam<T>(
   workspace: Workspace,
-  message: string,
+  options: ChangeOptions,
   steps: (draft: Draft) => Promise<T>,
 ): Promise<T> {
-  return change(workspace, { message }, async (draft) => {
+  return change(workspace, options, async (draft) => {
     const result = await steps(draft);
     await planClients(draft, { agentsOnly: true });
     return result;
@@ -35,7 +38,7 @@ export const hireMember = defineOperation(
     universe: z.optional(z.string()),
   }),
   (workspace, hire): Promise<Member> =>
-    changeTeam(workspace, `Hire ${hire.name ?? hire.role}`, async (draft) => {
+    changeTeam(workspace, { message: `Hire ${hire.name ?? hire.role}` }, async (draft) => {
       const { scanRepository } = await import('../team/discovery/scan-repository.ts');
       return planHire(draft, hire, hire.human ? undefined : scanRepository(workspace.root));
     }),
@@ -44,19 +47,23 @@ export const hireMember = defineOperation(
 export const renameMember = defineOperation(
   z.object({ name: z.string(), to: z.string() }),
   (workspace, { name, to }): Promise<Member> =>
-    changeTeam(workspace, `Rename ${name} to ${to}`, (draft) => planRename(draft, name, to)),
+    changeTeam(workspace, { message: `Rename ${name} to ${to}`, ...ONLY_MOVES }, (draft) =>
+      planRename(draft, name, to),
+    ),
 );
 
 export const retireMember = defineOperation(
   z.object({ name: z.string(), successor: z.optional(z.string()) }),
   (workspace, { name, successor }): Promise<Retirement> =>
-    changeTeam(workspace, `Retire ${name}`, (draft) => planRetirement(draft, name, successor)),
+    changeTeam(workspace, { message: `Retire ${name}`, ...ONLY_MOVES }, (draft) =>
+      planRetirement(draft, name, successor),
+    ),
 );
 
 export const addRoutingRule = defineOperation(
   z.object({ subject: z.string(), owners: z.array(z.string()), examples: z.optional(z.string()) }),
   (workspace, rule): Promise<WrittenRule> =>
-    changeTeam(workspace, `Route ${rule.subject}`, (draft) => planRoutingRule(draft, rule)),
+    changeTeam(workspace, { message: `Route ${rule.subject}` }, (draft) => planRoutingRule(draft, rule)),
 );
 
 export const setCopilot = defineOperation(
@@ -64,7 +71,7 @@ export const setCopilot = defineOperation(
   (workspace, { member, autoAssign }): Promise<{ member: boolean; autoAssign: boolean }> => {
     if (!member && autoAssign)
       throw new UsageError('@copilot cannot be assigned issues while it is off the team.');
-    return changeTeam(workspace, `${member ? 'Add' : 'Remove'} @copilot`, async (draft) => {
+    return changeTeam(workspace, { message: `${member ? 'Add' : 'Remove'} @copilot` }, async (draft) => {
       await (member ? planCopilotMember(draft, autoAssign) : planCopilotRemoval(draft));
       await (member ? planCopilotInstructions(draft) : planCopilotInstructionsRemoval(draft));
       return { member, autoAssign: autoAssigns(plainText(await draft.state.read('team.md'))) };

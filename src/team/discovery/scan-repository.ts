@@ -112,7 +112,7 @@ function pathsOf(files: string[]): Findings['paths'] {
     if (/^[\w./-]+$/.test(folder))
       add(folderRoles.find(([, pattern]) => pattern.test(folders[at]!))![0], `${folder}/**`);
     const suffix = /[._](?:test|spec)\.\w+$/.exec(file)?.[0];
-    if (suffix && at < 0) add('tester', `*${suffix}`);
+    if (suffix && !ROLE_FOLDERS.tester!.test(folders[at] ?? '')) add('tester', `*${suffix}`);
     if (/^readme\.\w+$/i.test(file)) add('devrel', file);
   }
   return Object.fromEntries(

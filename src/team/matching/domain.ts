@@ -54,9 +54,17 @@ export function matchWork(rules: LiveRule[], text: string): RuleMatch {
     rules.filter(({ kind, globs }) => kind === 'work' || (kind === 'path' && !/[./]/.test(globs.join('')))),
     ({ subject, examples, members }) => ({ subject, details: examples, owner: members[0]!.name }),
   );
-  // Work for a person stops the agents, so one stray word is not enough.
-  const fits = (words: string): Ranked<LiveRule>[] =>
-    rank(words).filter(({ item, coverage }) => coverage > 0.5 || item.members[0]!.kind === 'agent');
+  // A person or @copilot answers much later than an agent, so one stray word is not enough to wait for them.
+  const fits = (words: string): Ranked<LiveRule>[] => {
+    const ranked = rank(words);
+    const kindOf = ({ item }: Ranked<LiveRule>): Member['kind'] => item.members[0]!.kind;
+    const anAgentFits = ranked.some((match) => kindOf(match) === 'agent');
+    return ranked.filter(
+      (match) =>
+        kindOf(match) === 'agent' ||
+        (match.coverage > 0.5 && (kindOf(match) === 'human' || match.hits > 1 || !anAgentFits)),
+    );
+  };
   const fitting = fits(text).map(({ item }) => item);
   const [first, ...rest] = text
     .split(/[.;!?]\s|\n| (?:and|then|plus) /)

@@ -28,7 +28,7 @@ export function memberCalled(roster: readonly Member[], word: string): Member | 
 }
 
 const ASKING =
-  /(?:@|\b(?:ask|have|tell|let|get|want|need|assign(?:ed)? (?:it |this )?to|(?:give|hand|send|route) (?:it |this )?to) )$/i;
+  /\b(?:ask|have|tell|let|get|want|need|assign(?:ed)? (?:it |this )?to|(?:give|hand|send|route) (?:it |this )?to) $/i;
 
 /**
  * The members that the text speaks to, in its order. A name in passing, as in "fix the bug that Wren found",
@@ -44,26 +44,28 @@ export function namedIn(text: string, roster: readonly Member[]): Member[] {
       .flatMap((member) =>
         Array.from(opening.matchAll(namePattern(member.name)), (match) => ({ member, match })),
       )
-      .sort((a, b) => a.match.index - b.match.index);
-    for (const { member, match } of mentions) {
+      .sort((a, b) => a.match.index - b.match.index || b.match[0].length - a.match[0].length);
+    for (const [at, { member, match }] of mentions.entries()) {
+      // In "Moss Two", the shorter name Moss is not meant.
+      if (mentions[at - 1]?.match.index === match.index) continue;
+      const end = match.index + match[0].length;
       const before = opening.slice(Math.max(0, match.index - 20), match.index);
-      const after = opening.slice(match.index + match[0].length, match.index + match[0].length + 20);
-      if (/^(?:['’]s|[/.]\w)/.test(after)) continue;
-      // A name that is also a word for the work, such as Backend, needs a clearer sign.
-      const asked = isRoleWord(member)
-        ? before.endsWith('@') || (ASKING.test(before) && /^(?: to |\W*$)/.test(after))
-        : ASKING.test(before) ||
-          before === '' ||
-          (/^(?: should | can you |[?!.]?$)/.test(after) && /(?:, |and )$/.test(before));
-      if (
-        asked ||
-        member.kind === 'copilot' ||
-        (/(?:, |and )$/.test(before) && found.length > 0 && /^[,:]/.test(after))
-      )
-        found.push(member);
+      if (isAddress(member, before, opening.slice(end, end + 20), found.length > 0)) found.push(member);
     }
   }
   return [...new Set(found)];
+}
+
+function isAddress(member: Member, before: string, after: string, followsAnAddress: boolean): boolean {
+  if (/^(?:['’]s|[/.]\w)/.test(after)) return false;
+  if (member.kind === 'copilot' || before.endsWith('@')) return true;
+  const opensClause = /(?:, |and )$/.test(before);
+  if (opensClause && followsAnAddress && /^[,:]/.test(after)) return true;
+  // A name that is also a word for the work, such as Backend, needs a clearer sign.
+  if (isRoleWord(member)) return ASKING.test(before) && /^(?: to |\W*$)/.test(after);
+  return (
+    ASKING.test(before) || before === '' || (opensClause && /^(?: should | can you |[?!.]?$)/.test(after))
+  );
 }
 
 /** `Wren, ...`, `Wren and Moss: ...`, `Wren, Moss, ...`. */

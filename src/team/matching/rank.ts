@@ -14,6 +14,8 @@ export interface Ranked<T> {
   score: number;
   /** How much of the subject's best phrase the text has, from 0 to 1. */
   coverage: number;
+  /** How many of the subject's words the text has. */
+  hits: number;
 }
 
 const SUBJECT_WEIGHT = 2;
@@ -49,7 +51,12 @@ export function ranker<T>(
         );
         // A request tends to open with its main concern: "test the API" is testing.
         const opening = hits.includes(terms[0]!) ? 2 : 1;
-        return { item, coverage, score: SUBJECT_WEIGHT * (weigh(hits) + opening * coverage) + weigh(others) };
+        return {
+          item,
+          coverage,
+          hits: hits.length,
+          score: SUBJECT_WEIGHT * (weigh(hits) + opening * coverage) + weigh(others),
+        };
       })
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score);
