@@ -39,12 +39,16 @@ const input = z.object({ member: z.string() });
 
 /** Puts `rai`, `fact-checker` or `all` on the roster. */
 export const addOptionalMember = defineOperation(input, (workspace, { member }) =>
-  changeTeam(workspace, `Add ${member} to the roster`, (draft) => forEach(draft, member, planAddition)),
+  changeTeam(workspace, { message: `Add ${member} to the roster` }, (draft) =>
+    forEach(draft, member, planAddition),
+  ),
 );
 
 /** Removes only rows that `addOptionalMember` wrote. Charters and histories stay. */
 export const removeOptionalMember = defineOperation(input, (workspace, { member }) =>
-  changeTeam(workspace, `Remove ${member} from the roster`, (draft) => forEach(draft, member, planRemoval)),
+  changeTeam(workspace, { message: `Remove ${member} from the roster` }, (draft) =>
+    forEach(draft, member, planRemoval),
+  ),
 );
 
 type Step = (
