@@ -62,6 +62,7 @@ test('on a git backend it finds lost hooks, strays and unshared memory', () => {
     expect.stringMatching(/^error: .*hooks/),
     expect.stringMatching(/^advice: There is no remote/),
   ]);
+  expect(box.exists('.squad/decisions.md')).toBe(true);
   expect(problems(box, '--fix', '--strict')).toHaveLength(1);
   expect(box.git('show', 'squad-state:decisions.md')).toMatch(/Use Postgres[^]*A stray/);
 });

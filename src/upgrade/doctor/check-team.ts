@@ -6,14 +6,14 @@ import { charterKey } from '../../team/charter.ts';
 import { findMember, readRoster, rosterEntries } from '../../team/roster.ts';
 import { readRouting } from '../../team/routing.ts';
 import { plainText, slugify } from '../../text.ts';
-import { advice, error, RUN_FIX, some, type Problem } from './finding.ts';
+import { advice, error, RUN_FIX, some, trialDraft, type Problem } from './finding.ts';
 
 /** Words in an owner's cell that name no one member. */
 const NOBODY_IN_PARTICULAR =
   /^(all|any|anyone|everyone|team|squad|coordinator|lead|user|human|auto|none|tbd|copilot)$/;
 
-export async function* checkRoster({ state, folderName }: Workspace): AsyncIterable<Problem> {
-  const snapshot = await state.snapshot();
+export async function* checkRoster(workspace: Workspace): AsyncIterable<Problem> {
+  const { state: snapshot } = await trialDraft(workspace);
   const [roster, folders] = await Promise.all([readRoster(snapshot), snapshot.list('agents')]);
   const agents = roster.filter(({ kind, active, name }) => kind === 'agent' && active && !builtInId(name));
   if (agents.length === 0)
@@ -22,7 +22,7 @@ export async function* checkRoster({ state, folderName }: Workspace): AsyncItera
     if (await snapshot.exists(charterKey(id))) continue;
     yield error(
       `${name} is on the roster and has no charter.`,
-      `Restore or write ${folderName}/${charterKey(id)}, or remove the row from team.md.`,
+      `Restore or write ${workspace.folderName}/${charterKey(id)}, or remove the row from team.md.`,
     );
   }
   const listed = new Set(roster.map(({ id }) => id));
@@ -44,8 +44,8 @@ export async function* checkRoster({ state, folderName }: Workspace): AsyncItera
     );
 }
 
-export async function* checkRouting({ state }: Workspace): AsyncIterable<Problem> {
-  const snapshot = await state.snapshot();
+export async function* checkRouting(workspace: Workspace): AsyncIterable<Problem> {
+  const { state: snapshot } = await trialDraft(workspace);
   const [roster, { rules }] = await Promise.all([readRoster(snapshot), readRouting(snapshot)]);
   const active = roster.filter((member) => member.active);
   const roles = new Set(active.map(({ role }) => slugify(role)));
@@ -66,9 +66,9 @@ export async function* checkRouting({ state }: Workspace): AsyncIterable<Problem
   }
 }
 
-export async function* checkCasting({ state, link }: Workspace): AsyncIterable<Problem> {
-  if (link.kind === 'linked') return;
-  const snapshot = await state.snapshot();
+export async function* checkCasting(workspace: Workspace): AsyncIterable<Problem> {
+  if (workspace.link.kind === 'linked') return;
+  const { state: snapshot } = await trialDraft(workspace);
   const casting = await readCasting(snapshot);
   if (casting.form === 'refused') {
     for (const problem of casting.problems) yield error(problem, 'Then run "squad doctor --fix".');

@@ -34,7 +34,7 @@ export function some(items: readonly string[]): string {
   return items.slice(0, 5).join(', ') + (items.length > 5 ? ` and ${items.length - 5} more` : '');
 }
 
-/** A draft that is never applied, to see what a step would change. */
+/** A draft that is never applied, to see what a step would change. Reading through it takes no strays in. */
 export async function trialDraft(workspace: Workspace): Promise<Draft> {
   return new Draft(workspace, await workspace.authority());
 }
