@@ -25,7 +25,7 @@ export async function planRetirement(
   const roster = await readRoster(draft.state);
   const member = requireMember(roster, name);
   if (member.kind === 'copilot') throw new RefusedError('Use "squad copilot --off" to remove @copilot.');
-  if (member.kind === 'agent' && slugify(member.id) === 'scribe')
+  if (member.kind === 'agent' && roleIdOf(`${member.id} ${member.role}`) === 'scribe')
     throw new RefusedError("Scribe keeps the team's memory, and every team has one.");
   const staying = roster.filter((other) => other !== member);
   const roleOf = ({ role }: Member): string => roleIdOf(role) ?? role;

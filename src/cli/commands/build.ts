@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import type { Workspace } from '../../backends/workspace.ts';
-import { listing, messageOf, MissingError, UsageError } from '../../errors.ts';
+import { listing, messageOf, UsageError } from '../../errors.ts';
 import { CONFIG_FILES } from '../../team/generated.ts';
 import { buildTeam, type Build } from '../../upgrade/build-team.ts';
 import { defineCommand } from '../command.ts';
@@ -22,11 +22,7 @@ export default defineCommand({
     if (watch && (check || dryRun || json))
       throw new UsageError('--watch does not go with --check, --dry-run or --json.');
     // A config is enough to start a team from.
-    const workspace = await open().catch((error) => {
-      if (error instanceof MissingError && CONFIG_FILES.some((file) => fs.existsSync(file)))
-        return open({ here: true });
-      throw error;
-    });
+    const workspace = await open({ here: CONFIG_FILES.some((file) => fs.existsSync(file)) });
     if (watch) return watchConfig(workspace);
     const build = await buildTeam(workspace, { check });
     if (!check || build.changed.length === 0) return { data: build, text: describe(build) };
