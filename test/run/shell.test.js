@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { withholdSecrets } from '../../src/run/withhold-secrets.ts';
-import { Sandbox } from '../support/sandbox.js';
+import { Sandbox, SQUAD_BIN } from '../support/sandbox.js';
 import { teamRepository } from '../support/teams.js';
 import { isAlive, jsonLines, squadInTerminal, standIns } from './support/programs.js';
 
@@ -60,6 +60,10 @@ describe('messages', () => {
     // Moss's model is offered only by another provider.
     expect(received().flatMap(({ params }) => params?.value ?? [])).toEqual(['acme/large']);
     expect(stdout).toContain('does not offer huge');
+    expect(received().find(({ params }) => params?.mcpServers).params.mcpServers[0].args).toEqual([
+      SQUAD_BIN,
+      'state-mcp',
+    ]);
     expect(readAll('orchestration-log')).toContain('| **Why chosen** | "Testing" goes to Moss. |');
     expect(box.json('cost', '--agent', 'wren').total).toMatchObject({
       dispatches: 2,
