@@ -9,7 +9,8 @@ export async function untilStopped<T>(
   const stop = (): void => controller.abort();
   for (const name of signals) process.on(name, stop);
   // Other commands exit at once when their reader goes away. That would leave agents running.
-  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', stop);
+  for (const stream of [process.stdin, process.stdout, process.stderr])
+    stream.removeAllListeners('error').on('error', stop);
   try {
     return await work(controller.signal);
   } finally {

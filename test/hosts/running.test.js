@@ -40,6 +40,13 @@ describe.each([
     expect(box.json('cost').total.dispatches).toBe(3);
   });
 
+  test('several agents answer on the very first start of the host', async () => {
+    const run = await runOffline(project(client), 'squad', ['shell', '--agent-cmd', client], {
+      input: 'Team, hello\n',
+    });
+    expect(run.stdout.match(/^\w+ │ .*/gm).sort()).toEqual(['Moss │ Done.', 'Wren │ Done.']);
+  });
+
   test('a loop runs the coordinator, whose tools act only if the user allows it', async () => {
     const box = project(client, { 'loop.md': '---\nconfigured: true\n---\n- Tidy the heron pond\n' });
     const loop = (file, ...flags) =>

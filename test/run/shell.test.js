@@ -181,6 +181,20 @@ describe('in a terminal', () => {
     ).toEqual([]);
   });
 
+  test('closing the terminal during a turn leaves nothing running', async () => {
+    const { open, received } = setUp();
+    const terminal = await open();
+    terminal.type('@Wren hang\r');
+    await terminal.see('Working on it');
+    terminal.pty.destroy();
+    await terminal.exited;
+    expect(
+      received()
+        .map(({ pid, helper }) => helper ?? pid)
+        .filter(isAlive),
+    ).toEqual([]);
+  });
+
   test('the editing keys and history work, and a paste is one message', async () => {
     const { open, prompts } = setUp();
     const terminal = await open();

@@ -21,6 +21,8 @@ export class Keyboard {
       completer: (line: string) => [complete(line), line],
     });
     this.readline.on('SIGINT', onInterrupt);
+    // Readline repeats the errors of its input, which end the shell already.
+    this.readline.on('error', () => {});
     this.readline.on('line', (line) => this.receive(line));
     this.readline.on('close', () => {
       this.closed = true;

@@ -33,7 +33,7 @@ export const SLASH_COMMANDS: Record<string, SlashCommand> = {
     run(context) {
       const { transcript, cli, present } = context.shell;
       print(
-        `Session ${transcript.id}: ${plural(transcript.messages.length, 'message')}, through ${cli.name}.`,
+        `Session ${transcript.id}: ${plural(transcript.messages.filter(({ text }) => text).length, 'message')}, through ${cli.name}.`,
       );
       print(`In this session: ${present.join(', ') || 'nobody yet'}.`);
       runSquad(context, ['status']);

@@ -24,6 +24,8 @@ export interface Turn {
 export class AgentSession {
   /** The model that the host says it uses, or else the one that it was started with. */
   model: string | undefined;
+  /** Settles once the host has opened the session, or has ended. */
+  readonly started: Promise<unknown>;
   private readonly cli: AgentCli;
   private readonly cwd: string;
   private readonly child: Child;
@@ -31,6 +33,7 @@ export class AgentSession {
   private readonly meter: UsageMeter;
   private sessionId: string | undefined;
   private turn: Turn | undefined;
+  private markOpen = (): void => {};
 
   constructor(cli: AgentCli, cwd: string, model: string | undefined) {
     this.cli = cli;
@@ -44,6 +47,10 @@ export class AgentSession {
       .onRequest(CLIENT.session.requestPermission, ({ params }) => this.answer(params))
       .onNotification(CLIENT.session.update, ({ params }) => this.show(params.update))
       .connect(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
+    this.started = Promise.race([
+      this.child.ended,
+      new Promise<void>((resolve) => (this.markOpen = resolve)),
+    ]);
     void this.child.ended.then(() => this.connection.close());
   }
 
@@ -99,6 +106,7 @@ export class AgentSession {
         cwd: this.cwd,
         mcpServers: [{ ...STATE_SERVER, env: [] }],
       });
+      this.markOpen();
       const choice = configOptions?.find(({ category, id }) => (category ?? id) === 'model');
       if (choice?.type === 'select') await this.chooseModel(sessionId, choice, turn);
       else if (this.model && !this.cli.takesModel) {

@@ -1,12 +1,11 @@
 import type { PermissionOption } from '@agentclientprotocol/sdk';
 import type { Workspace } from '../../backends/workspace.ts';
 import { messageOf } from '../../errors.ts';
-import { briefing } from '../../memory/briefing.ts';
 import type { Member } from '../../team/roster.ts';
 import type { AgentCli } from '../agent-cli.ts';
 import { logDispatch } from '../cost/log-dispatch.ts';
 import type { Usage } from '../cost/usage.ts';
-import { wantedModel } from '../wanted-model.ts';
+import { prepareMember } from '../prepare-member.ts';
 import { AgentSession } from './agent-session.ts';
 import { composePrompt } from './compose-prompt.ts';
 import { describeRequest, type PermissionRequest } from './describe-request.ts';
@@ -42,6 +41,7 @@ export class TeamShell {
   /** An agent that shows no sign of life for this long is stopped. */
   private readonly silenceSeconds: number | undefined;
   private readonly seats = new Map<string, Seat>();
+  private firstStart: Promise<unknown> | undefined;
 
   constructor(workspace: Workspace, cli: AgentCli, view: ShellView, silenceSeconds?: number) {
     this.workspace = workspace;
@@ -93,13 +93,11 @@ export class TeamShell {
     let usage: Usage | undefined;
     try {
       const known = this.seats.get(name);
-      const seat = known?.session.isOpen ? known : await this.seat(member);
-      const isNew = seat.heard === 0;
+      const fresh = known?.session.isOpen ? undefined : await prepareMember(workspace, member, text);
+      const seat = fresh ? await this.seat(name, fresh.model) : known!;
       const prompt = composePrompt({
-        briefing: isNew
-          ? `You are ${name}, on this project's team.\n\n${(await briefing(workspace, { agent: member.id, task: text })).text}`
-          : undefined,
-        unheard: earlier.slice(seat.heard).filter(({ speaker }) => isNew || speaker !== name),
+        briefing: fresh?.briefing,
+        unheard: earlier.slice(seat.heard).filter(({ speaker }) => fresh || speaker !== name),
         colleagues: agents.filter((other) => other !== member).map((other) => other.name),
         text,
       });
@@ -116,11 +114,13 @@ export class TeamShell {
     return !/^(Failed|Timed out)/.test(outcome);
   }
 
-  private async seat(member: Member): Promise<Seat> {
-    const model = await wantedModel(this.workspace, member);
-    await this.seats.get(member.name)?.session.close();
+  private async seat(name: string, model: string | undefined): Promise<Seat> {
+    await this.seats.get(name)?.session.close();
+    // The first process starts alone: OpenCode sets up its database then, and others would crash on it.
+    if (this.firstStart) await this.firstStart;
     const seat = { session: new AgentSession(this.cli, this.workspace.root, model), heard: 0 };
-    this.seats.set(member.name, seat);
+    this.firstStart ??= seat.session.started;
+    this.seats.set(name, seat);
     return seat;
   }
 

@@ -1,8 +1,7 @@
 import * as path from 'node:path';
 import type { Workspace } from '../../backends/workspace.ts';
 import { messageOf } from '../../errors.ts';
-import { briefing } from '../../memory/briefing.ts';
-import { wantedModel } from '../wanted-model.ts';
+import { prepareMember } from '../prepare-member.ts';
 import { runUnattended, type Runner } from '../rounds/run-unattended.ts';
 import type { Assignment } from './assign-issues.ts';
 import type { GitHub } from './github.ts';
@@ -55,8 +54,7 @@ export class IssueWorker {
     const { workspace, github, runner } = this;
     const speaker = `${member.name} #${issue.number}`;
     if (workspace.caller.dryRun) return runner.report(`${member.name} would work on #${issue.number}.`);
-    const { text } = await briefing(workspace, { agent: member.id, task: issue.title });
-    const model = await wantedModel(workspace, member);
+    const { briefing, model } = await prepareMember(workspace, member, issue.title);
     if (!(await github.isFree(issue))) return;
     const worktree = await this.worktrees.add(issue);
     const { branch, teamRoot } = worktree;
@@ -67,7 +65,7 @@ export class IssueWorker {
       this.tried.add(issue.number);
       runner.report(`${member.name} starts on #${issue.number}, on ${branch}.`);
       const task = `Issue #${issue.number}: ${issue.title}`;
-      const prompt = issuePrompt(text, issue, branch);
+      const prompt = issuePrompt(briefing, issue, branch);
       await runUnattended(workspace, runner, {
         agent: member,
         speaker,

@@ -1,0 +1,19 @@
+import type { Workspace } from '../backends/workspace.ts';
+import { briefing } from '../memory/briefing.ts';
+import { modelOf } from '../team/model.ts';
+import type { Member } from '../team/roster.ts';
+
+/** What a member is started with. An undefined model leaves the choice to the host. */
+export async function prepareMember(
+  workspace: Workspace,
+  member: Member,
+  task: string,
+): Promise<{ briefing: string; model: string | undefined }> {
+  const snapshot = await workspace.state.snapshot();
+  const model = await modelOf(workspace, snapshot, member);
+  const { text } = await briefing(workspace, { agent: member.id, task });
+  return {
+    briefing: `You are ${member.name}, the team's ${member.role || 'member'}.\n\n${text}`,
+    model: model === 'auto' ? undefined : model,
+  };
+}
