@@ -23,6 +23,8 @@ export async function findAgentFolder(
   if (folder) return folder;
   const row = plainText(await snapshot.read('team.md'))
     .split('\n')
-    .find((line) => slugify(line.split('|')[1] ?? '') === slug);
+    .find(
+      (line) => slugify(line.split('|')[1] ?? line.replaceAll('\uFE0F', '').split(/[—–]| - /)[0]!) === slug,
+    );
   return row && (/agents\/([^/\s|]+)\//.exec(row)?.[1] ?? slug);
 }

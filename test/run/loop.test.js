@@ -22,7 +22,7 @@ test('--init writes a file that runs only once it is switched on, and never over
   expect(box.trySquad('loop', '--init').stderr).toContain('exists already');
   expect(calls('copilot')).toEqual([]);
   box.write({
-    'ops/watch.md': `\uFEFF${box.read('ops/watch.md').replace('false', 'true').replaceAll('\n', '\r\n')}`,
+    'ops/watch.md': `\uFEFF${box.read('ops/watch.md').replace('false', 'true').replaceAll('\n', ' \r\n')}`,
   });
   expect(once('--file', 'ops/watch.md').stdout).toContain('Cycle 1: Keep the tests passing');
 });

@@ -95,6 +95,12 @@ describe('messages', () => {
     expect(piped(['@Wren hang'], { SQUAD_REPL_TIMEOUT: '0.5' }).stdout).toContain('Timed out');
   });
 
+  test('reach a member who is only a line in the roster', () => {
+    const { piped, prompts } = setUp({ '.squad/team.md': '## Team\n\n🏗️  Neo — Lead  Scope\n' });
+    expect(piped(['@neo hello']).stdout).toContain('Neo │ Heard');
+    expect(prompts()[0]).toContain('Use Postgres');
+  });
+
   test('a secret reaches the agent, and neither the transcript nor the log', () => {
     const { piped, prompts, readAll } = setUp();
     const token = `ghp_${'aB3dE6gH9jK2'.repeat(3)}`;

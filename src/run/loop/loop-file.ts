@@ -40,7 +40,7 @@ export async function readLoopFile(file: string): Promise<LoopFile> {
 }
 
 export async function parseLoopFile(name: string, text: string): Promise<LoopFile> {
-  const { data, body } = await parseFrontMatter(name, text.trimStart());
+  const { data, body } = await parseFrontMatter(name, text.trimStart().replace(/^---[ \t]+$/gm, '---'));
   const fields = Object.fromEntries(
     Object.entries(data ?? {}).map(([key, value]) => [key.toLowerCase(), value ?? undefined]),
   );
