@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { ProcessError } from '../errors.ts';
+import { plural } from '../text.ts';
 import { gitEnvironment, redactCredentials } from './run-git.ts';
 
 export interface NetworkOptions {
@@ -50,7 +51,7 @@ export function runWatchedGit(
       stop();
       reject(
         new ProcessError(
-          `There was no answer for ${silenceMs / 1000} seconds ("git config squad.timeout SECONDS" sets the limit).`,
+          `There was no answer for ${plural(silenceMs / 1000, 'second')} ("git config squad.timeout SECONDS" sets the limit).`,
         ),
       );
     }, silenceMs);

@@ -120,13 +120,16 @@ export class Exchange {
         await sleep(Math.random() * 40 * attempt);
         await this.fetch();
       }
-      for (const ref of refs) await this.pull(ref);
     }
   }
 
   private async tipsToPush(refs: readonly SharedRef[]): Promise<Map<RefName, ObjectId>> {
     const tips = new Map<RefName, ObjectId>();
-    for (const { name, prepare } of refs) {
+    for (const ref of refs) {
+      const { name, prepare } = ref;
+      // Any retry fetches every ref anew. What is published must build on what was last seen.
+      const takenIn = await this.repository.resolveRef(trackingRef(this.remote.name, name));
+      if (takenIn !== this.theirs.get(name)) await this.pull(ref);
       const [ours, theirs] = [await this.repository.resolveRef(name), this.theirs.get(name)];
       const tip = ours && ours !== theirs && prepare ? await prepare(ours, theirs) : ours;
       if (tip && tip !== theirs) tips.set(name, tip);

@@ -5,6 +5,7 @@ import { BusyError, listing, RefusedError } from '../errors.ts';
 import { readIfPresent } from '../files.ts';
 import { treeOf, writeCommit } from '../git/commit.ts';
 import type { ObjectId, RefName } from '../git/repository.ts';
+import { contains } from './merge-base.ts';
 import { readVersions } from './merge-state-trees.ts';
 import { parseNote, type NoteRecord } from './note-records.ts';
 import { readNotesTree } from './notes-tree.ts';
@@ -24,7 +25,7 @@ export function screenedText({ text }: Pick<NoteRecord, 'text'>): Buffer {
 }
 
 /** Plain `git notes` does not pass through Squad's write path, so notes are screened on their way out. */
-export async function screenNotes(
+async function screenNotes(
   workspace: Workspace,
   ref: RefName,
   ours: ObjectId,
@@ -54,20 +55,26 @@ export async function screenNotes(
     );
 }
 
-/** Turns the unpublished commits of a notes ref into one, so that a note that was removed is never sent. */
-export async function squashNotes(
+/** Screens the unpublished commits of a notes ref and turns them into one, so that a removed note is never sent. */
+export function squashNotes(
   workspace: Workspace,
   ref: RefName,
-  ours: ObjectId,
   theirs: ObjectId | undefined,
-): Promise<ObjectId> {
+  allowSecret: boolean,
+): Promise<ObjectId | undefined> {
   const git = workspace.requireGit('Notes');
-  const tree = (await treeOf(git, ours))!;
-  const after =
-    theirs && tree === (await treeOf(git, theirs))
-      ? theirs
-      : await writeCommit(git, { tree, parents: theirs ? [theirs] : [], message: 'Update notes' });
-  if (!(await workspace.exclusive(() => git.updateRefs([{ name: ref, before: ours, after }]))))
-    throw new BusyError(`A note was added to ${ref} during the sync. Run "squad sync" again.`);
-  return after;
+  return workspace.exclusive(async () => {
+    // Plain `git notes` takes no lock of ours and moves the ref unconditionally, so it can undo a merge.
+    const ours = await git.resolveRef(ref);
+    if (ours && (!theirs || (await contains(git, ours, theirs)))) {
+      if (!allowSecret) await screenNotes(workspace, ref, ours, theirs);
+      const tree = (await treeOf(git, ours))!;
+      const after =
+        tree === (await treeOf(git, theirs))
+          ? theirs
+          : await writeCommit(git, { tree, parents: theirs ? [theirs] : [], message: 'Update notes' });
+      if (await git.updateRefs([{ name: ref, before: ours, after }])) return after;
+    }
+    throw new BusyError(`Git changed ${ref} during the sync. Run "squad sync" again.`);
+  });
 }

@@ -17,7 +17,7 @@ import { recordUsersPush } from './last-shared.ts';
 import { contains } from './merge-base.ts';
 import { mergeNotesTrees } from './notes-tree.ts';
 import { migratedFile, withheldInBackground, type Withheld } from './publication.ts';
-import { screenNotes, squashNotes } from './publish-notes.ts';
+import { squashNotes } from './publish-notes.ts';
 import { signUnpublished } from './sign-unpublished.ts';
 import { notesPrefixOf } from './sync-status.ts';
 import {
@@ -170,11 +170,11 @@ export class SyncRun {
   }
 
   private asNotes(name: RefName): SharedRef {
-    const prepare: SharedRef['prepare'] = async (ours, theirs) => {
+    const prepare: SharedRef['prepare'] = async (_, theirs) => {
       let tip = theirs;
       await this.apart(async () => {
-        if (!this.options.allowSecret) await screenNotes(this.workspace, name, ours, theirs);
-        tip = await this.signed(name, await squashNotes(this.workspace, name, ours, theirs));
+        const squashed = await squashNotes(this.workspace, name, theirs, this.options.allowSecret);
+        tip = squashed && (await this.signed(name, squashed));
       });
       return tip;
     };

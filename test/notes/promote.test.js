@@ -145,3 +145,10 @@ test('why counts lines as the file has them now, and follows a rename', async ()
   await expect(call(first, 'why', { target: 'src/b.js:9' })).rejects.toThrow('only 3 lines');
   await expect(call(first, 'why', { target: 'nope.js' })).rejects.toThrow('not in the current commit');
 });
+
+test('a flagged note whose JSON is broken is reported, not passed over', async () => {
+  const { first } = unpublishedTeam('two-layer');
+  plainNote(first, '{"decision": "Count in cents", "promote_to_permanent": true,}');
+  await call(first, 'promoteNotes');
+  expect(first.warnings.join()).toContain('not valid JSON');
+});

@@ -137,3 +137,31 @@ test('N5: an upgrade takes over the local ref', async () => {
   plainNote(box, { content: 'Possible now' });
   expect(await read(box, 'decisions/inbox/a.md')).toBe('Only here');
 });
+
+test("N1: notes that arrive while this clone's push is being retried are kept", async () => {
+  const { first, second } = await publishedTeam('two-layer');
+  for (const [name, box] of Object.entries({ first, second })) {
+    await note(box, name);
+    await decide(box, name);
+  }
+  const overtake = `(cd '${second.dir}' && unset GIT_DIR && squad sync --quiet >&2); git receive-pack`;
+  first.git('config', 'remote.origin.receivepack', overtake);
+  await sync(first);
+  expect(await contents(first)).toEqual(['first', 'second']);
+  await sync(second);
+  expect(await contents(second)).toEqual(['first', 'second']);
+});
+
+test('notes can be added while a sync runs', async () => {
+  const { first, second } = await publishedTeam('two-layer');
+  const names = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'];
+  await note(first, 'a');
+  await Promise.all([
+    sync(first),
+    (async () => {
+      for (const name of names.slice(1)) await note(first, name);
+    })(),
+  ]);
+  await syncAll(first, second);
+  expect(await contents(second)).toEqual(names);
+});

@@ -13,7 +13,15 @@ import { change } from '../../transaction/change.ts';
 import { defaultBranchTips } from './default-branch.ts';
 import { CODE_BRANCHES, commitsOutside, findLandings, presentAmong } from './find-landings.ts';
 import { keptIds } from './kept-notes.ts';
-import { hasFlag, ownerNamed, readNotes, requireTwoLayer, resolveCommit, type Note } from './note.ts';
+import {
+  fieldText,
+  hasFlag,
+  ownerNamed,
+  readNotes,
+  requireTwoLayer,
+  resolveCommit,
+  type Note,
+} from './note.ts';
 import { planKeeping, type Due } from './plan-keeping.ts';
 
 export interface Promotion {
@@ -48,6 +56,10 @@ export const promoteNotes = defineOperation(promoteInput, async (workspace, inpu
     throw new MissingError(
       `There are no notes ${forced ? `on ${input.commit}` : `in ${input.ref}`}. "squad notes list" shows them all.`,
     );
+  for (const { owner, commits } of notes.filter(hidesFlag))
+    workspace.caller.warn(
+      `${owner}'s note on ${commits[0]!.slice(0, 12)} is not valid JSON, so it cannot be promoted. Fix it with "git notes edit".`,
+    );
   const due = await notYetKept((await workspace.authority()).snapshot, notes);
   const places = forced
     ? new Map(due.map((item) => [item, forced]))
@@ -66,6 +78,14 @@ export const promoteNotes = defineOperation(promoteInput, async (workspace, inpu
   };
   return { ...(await change(workspace, options, (draft) => planKeeping(draft, places))), waiting };
 });
+
+/** Broken JSON is read as plain text, and the flag in it with it. */
+function hidesFlag({ fields }: Note): boolean {
+  return (
+    Object.keys(fields).length === 1 &&
+    Object.values(FLAGS).some((flag) => fieldText({ fields }, 'content').includes(`"${flag}"`))
+  );
+}
 
 async function notYetKept(snapshot: Snapshot, notes: readonly Note[]): Promise<Due[]> {
   const due: Due[] = [];
