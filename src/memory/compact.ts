@@ -89,7 +89,7 @@ function ranker(
     // It has to go in any case, and need not push all the older ones out first.
     if (entry.bytes.length > budget) return SPENT;
     const introduces = decides && entry.group === entries[0] && entry === entries[1];
-    return introduces || isCoreContext(entry.group?.title ?? '') ? CONTEXT : ORDINARY;
+    return introduces || isCoreContext((entry.group ?? entry).title) ? CONTEXT : ORDINARY;
   };
 }
 

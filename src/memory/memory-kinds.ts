@@ -38,5 +38,5 @@ export function isHistoryKey(key: string): boolean {
 
 /** What an agent keeps at the top of its history about the project, whatever its age. */
 export function isCoreContext(groupTitle: string): boolean {
-  return /^(?:core|project) context/i.test(groupTitle);
+  return /^(?:(?:core|project) context|project learnings|standing )/i.test(groupTitle);
 }
