@@ -31,13 +31,24 @@ export class FolderSnapshot extends Snapshot {
     const dir = path.join(this.dir, folder);
     return childrenOf(dir)
       .filter(({ name }) => !unsafeName(name) && name !== '.gitignore')
-      .map((child) => ({
-        name: child.name,
-        kind: child.isFile() ? 'file' : 'folder',
-        get version() {
-          return fileVersion(statOf(dir + path.sep + child.name));
-        },
-      }));
+      .map((child) => new FolderChild(dir, child.name, child.isFile() ? 'file' : 'folder'));
+  }
+}
+
+/** A class, because an object literal with a getter is several times slower to make, and there may be 10,000. */
+class FolderChild implements Child {
+  readonly name: string;
+  readonly kind: Child['kind'];
+  readonly #dir: string;
+
+  constructor(dir: string, name: string, kind: Child['kind']) {
+    this.#dir = dir;
+    this.name = name;
+    this.kind = kind;
+  }
+
+  get version(): string {
+    return fileVersion(statOf(this.#dir + path.sep + this.name));
   }
 }
 

@@ -27,6 +27,8 @@ const SECTION_OF: Partial<Record<MemoryKind, Section>> = {
 export const FOCUS_KEY = 'identity/now.md';
 /** An entry that scores less than this share of the best one only happens to have a word of the task. */
 const RELEVANT_SHARE = 0.3;
+/** Kept from all but the best match, so that the latest news reaches every agent. */
+const RECENT_SHARE = 0.2;
 const MAX_RELEVANT = 100;
 const MAX_POINTERS = 5;
 /** The last scraps of room are not worth filling with ever older entries. */
@@ -37,20 +39,22 @@ export class BriefingPicks {
   readonly included: BriefingEntry[] = [];
   private readonly index: MemoryIndex;
   private readonly page: BriefingPage;
-  private readonly open: Map<number, Section>;
+  /** The section of each document that may still be added. */
+  private readonly open: (Section | undefined)[];
+  private readonly candidates: number[];
   private readonly seen = new Set<string>();
 
   constructor(index: MemoryIndex, page: BriefingPage, folder: string) {
     this.index = index;
     this.page = page;
-    const numbers = index.within(({ kind, key }) =>
+    this.candidates = index.within(({ kind, key }) =>
       kind === 'history'
         ? agentOfKey(key) === folder
         : kind in SECTION_OF && key !== FOCUS_KEY && !key.startsWith(POLICY_INBOX),
     );
-    this.open = new Map();
-    for (const number of numbers) this.open.set(number, SECTION_OF[index.sourceOf(number).kind]!);
-    for (const number of this.pinned('decisions')) this.open.set(number, 'rules');
+    this.open = Array<Section | undefined>(index.size);
+    for (const number of this.candidates) this.open[number] = SECTION_OF[index.sourceOf(number).kind];
+    for (const number of this.pinned('decisions')) this.open[number] = 'rules';
   }
 
   addRules(): void {
@@ -70,43 +74,49 @@ export class BriefingPicks {
   /** One long entry may not crowd out the rest. The best of those that do not fit are named, with their ids. */
   addRelevant(task: string): void {
     const scores = scoreDocuments(this.index, queryTerms(task));
-    const ranked = bestFirst(scores, this.open.keys()).slice(0, MAX_RELEVANT);
+    const ranked = bestFirst(scores, (number) => this.open[number]).slice(0, MAX_RELEVANT);
+    const floor = this.page.free * RECENT_SHARE;
     let pointers = 0;
     for (const [place, number] of ranked.entries()) {
       if (scores[number]! < scores[ranked[0]!]! * RELEVANT_SHARE) break;
-      if (this.add(number, this.page.free * (place === 0 ? 0.9 : 0.6)) || pointers === MAX_POINTERS) continue;
+      const room = place === 0 ? this.page.free : Math.min(this.page.free * 0.6, this.page.free - floor);
+      if (this.add(number, room) || pointers === MAX_POINTERS) continue;
       const entry = this.current(number);
       const pointer =
         entry &&
         `- Not shown, ${entry.text.length} characters: ${shortened(entry.title, 160)} ${origin(entry)}`;
-      if (pointer && this.page.add(this.open.get(number)!, pointer)) pointers++;
+      if (pointer && this.page.add(this.open[number]!, pointer)) pointers++;
     }
   }
 
   /** Decisions and own history share the room two to one, and then either takes what the other left. */
   addRecent(): void {
     const [decisions, history] = [this.newest('decisions'), this.newest('history')];
-    this.fill(history, this.page.free / 3);
-    this.fill(decisions, this.page.free);
+    this.fill(decisions, (this.page.free * 2) / 3);
     this.fill(history, this.page.free);
+    this.fill(decisions, this.page.free);
     this.fill(this.newest('knowledge'), this.page.free);
   }
 
   /** How many entries each section could still have had. */
   leftOut(): Partial<Record<Section, number>> {
     const counts: Partial<Record<Section, number>> = {};
-    for (const section of this.open.values()) counts[section] = (counts[section] ?? 0) + 1;
+    for (const number of this.candidates) {
+      const section = this.open[number];
+      if (section) counts[section] = (counts[section] ?? 0) + 1;
+    }
     return counts;
   }
 
   private pinned(section: Section): number[] {
-    return this.index.having(label.pinned).filter((number) => this.open.get(number) === section);
+    return this.index.having(label.pinned).filter((number) => this.open[number] === section);
   }
 
   private newest(section: Section): number[] {
-    const numbers: number[] = [];
-    this.open.forEach((its, number) => its === section && numbers.push(number));
-    return newestFirst(this.index, numbers);
+    return newestFirst(
+      this.index,
+      this.candidates.filter((number) => this.open[number] === section),
+    );
   }
 
   private fill(numbers: number[], room: number): void {
@@ -119,7 +129,7 @@ export class BriefingPicks {
 
   /** Gives false if the entry is wanted and too long. */
   private add(number: number, room = this.page.free): boolean {
-    const section = this.open.get(number);
+    const section = this.open[number];
     if (!section) return true;
     if (this.index.fact(number, CHARACTERS) > room) return false;
     const entry = this.current(number);
@@ -129,7 +139,7 @@ export class BriefingPicks {
     const shown = text.replace(/ <!-- id: [0-9a-f-]+ -->$|\n\*\*ID:\*\* [0-9a-f-]+$/, '');
     if (!this.page.add(section, cited ? `${shown}\n${origin(entry)}` : shown)) return false;
     this.seen.add(id);
-    this.open.delete(number);
+    this.open[number] = undefined;
     this.included.push({ section, id, key: source.key, title, source: source.team });
     return true;
   }
@@ -138,7 +148,7 @@ export class BriefingPicks {
   private current(number: number): Found | undefined {
     const entry = this.index.read(number);
     if (!entry.superseded && !this.seen.has(entry.id) && !this.index.isOverridden(entry)) return entry;
-    this.open.delete(number);
+    this.open[number] = undefined;
     return undefined;
   }
 }

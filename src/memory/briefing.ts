@@ -114,7 +114,7 @@ function footer(leftOut: Briefing['leftOut']): string {
   const counts = describeCounts(leftOut);
   if (!counts) return '';
   return (
-    `\n\n# Left out\n\n${counts}. Find entries with squad_search (or "squad search WORDS"); an id as the query ` +
-    'gives that entry whole. A larger budget gives more.'
+    `\n\n# Left out\n\n${counts}. Find entries with squad_search or "squad search WORDS" (an id gives that entry whole), ` +
+    'read a file with squad_state_read, or raise the budget.'
   );
 }

@@ -7,21 +7,24 @@ export const POLICY_INBOX = 'memory/policy-inbox';
 
 export type MemoryKind = 'decision' | 'rule' | 'history' | 'knowledge' | 'skill' | 'log' | 'transcript';
 
-/** The first match wins. */
-const KINDS: readonly (readonly [MemoryKind | undefined, RegExp])[] = [
-  [undefined, /^(?:lockouts|waiting|conflicts)\/|^memory\/(?:[^/]+\.jsonl?$|tombstones\/)|\/charter\.md$/i],
-  ['log', /^(?:log|orchestration-log|history-archive)\/|\/audit-trail\.md$/i],
-  ['transcript', /^sessions\//i],
-  ['rule', /^directives\.md$/i],
-  ['decision', /^(?:decisions|directives)(?:\.md$|\/|-[^/]*$)/i],
-  ['history', /^agents\//i],
+/** The first match wins. Logs come first, because a large team is mostly logs. */
+const KINDS: readonly { kind: MemoryKind | undefined; pattern: RegExp }[] = [
+  { kind: 'log', pattern: /^(?:log\/|orchestration-log\/|history-archive\/|[^/]+\/audit-trail\.md$)/i },
+  { kind: 'transcript', pattern: /^sessions\//i },
+  {
+    kind: undefined,
+    pattern: /^(?:lockouts|waiting|conflicts)\/|^memory\/(?:[^/]+\.jsonl?$|tombstones\/)|\/charter\.md$/i,
+  },
+  { kind: 'rule', pattern: /^directives\.md$/i },
+  { kind: 'decision', pattern: /^(?:decisions|directives)(?:\.md$|\/|-[^/]*$)/i },
+  { kind: 'history', pattern: /^agents\//i },
 ];
 
 /** What a key holds, or undefined if search passes over it. Skills are found by their folders instead. */
 export function kindOfKey(key: string): MemoryKind | undefined {
-  if (!/\.(?:md|markdown|txt|jsonl?)$/i.test(key)) return undefined;
-  const match = KINDS.find(([, pattern]) => pattern.test(key));
-  if (match) return match[0];
+  if (!key.endsWith('.md') && !/\.(?:md|markdown|txt|jsonl?)$/i.test(key)) return undefined;
+  const match = KINDS.find(({ pattern }) => pattern.test(key));
+  if (match) return match.kind;
   return classOf(key) === 'memory' ? 'knowledge' : undefined;
 }
 

@@ -63,9 +63,10 @@ export const search = defineOperation(
     const names =
       agent === undefined ? undefined : [agent, (await findAgentFolder(snapshot, files, agent)) ?? agent];
     const candidates = names && new Set(names.flatMap((name) => byAuthor(index, name)));
-    const ranked = bestFirst(scoreDocuments(index, terms), candidates);
-    const recent = firstDay ? ranked.filter((number) => index.fact(number, DAY) >= firstDay) : ranked;
-    return distinct(index, readEach(index, recent), limit).map((found) => toHit(found, snippetOf, full));
+    const isWanted = (number: number): boolean =>
+      index.fact(number, DAY) >= firstDay && (!candidates || candidates.has(number));
+    const ranked = bestFirst(scoreDocuments(index, terms), isWanted);
+    return distinct(index, readEach(index, ranked), limit).map((found) => toHit(found, snippetOf, full));
   },
 );
 

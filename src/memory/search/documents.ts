@@ -7,7 +7,7 @@ import { fieldReader, shortened } from '../entry-text.ts';
 import { frontMatterField } from '../front-matter.ts';
 import { inboxHeading, isInboxKey } from '../inbox.ts';
 import { authorOf, idOf, memoryEntries, type MemoryEntry } from '../memory-entries.ts';
-import { agentOfKey, DECISIONS, isCoreContext, isHistoryKey } from '../memory-kinds.ts';
+import { agentOfKey, isCoreContext, isHistoryKey } from '../memory-kinds.ts';
 import { describeSkill } from '../skills.ts';
 import type { Source } from './sources.ts';
 
@@ -35,7 +35,7 @@ export function documentsOf({ key, kind }: Pick<Source, 'key' | 'kind'>, text: s
   if (isBlank(text) || text.includes('\0')) return [];
   const fileDate = findDay(key) ?? findDay(frontMatterField(text, 'created') ?? '');
   const decides = kind === 'decision' || kind === 'rule';
-  const active = key === DECISIONS || isInboxKey(key);
+  const active = kind === 'decision' && (isInboxKey(key) || !key.includes('archive'));
   const owner = kind === 'history' ? agentOfKey(key) : undefined;
   const fileAuthor = decides ? undefined : authorOfFile(key, text);
   return entriesOf({ key, kind }, text)
@@ -50,7 +50,7 @@ export function documentsOf({ key, kind }: Pick<Source, 'key' | 'kind'>, text: s
       pinned:
         kind === 'rule' ||
         (active && isStanding(entry)) ||
-        (isHistoryKey(key) && isCoreContext(entry.group?.title ?? '') && entry.group!.text.length > 0),
+        (isHistoryKey(key) && isCoreContext((entry.group ?? entry).title)),
       superseded: decides && saysSuperseded(entry),
       supersedes: decides ? supersededIds(entry) : [],
     }));

@@ -34,8 +34,9 @@ export async function openIndex(
 
 /** Finds each source in a segment. Changed files go into a new one, so a small write costs a small update. */
 async function place(workspace: Workspace, store: SegmentStore, sources: Source[]): Promise<Placement[]> {
-  const positions = new Map(sources.map(({ stamp }, position) => [stamp, position]));
-  const placements: (Placement | undefined)[] = Array.from(sources, () => undefined);
+  const positions = new Map<string, number>();
+  sources.forEach(({ stamp }, position) => positions.set(stamp, position));
+  const placements = sources.map((): Placement | undefined => undefined);
   const liveBytes = new Map<Segment, number>();
   const claim = (segment: Segment): void =>
     segment.stamps.forEach((stamp, file) => {

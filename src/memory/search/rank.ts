@@ -47,9 +47,10 @@ export function scoreDocuments(index: MemoryIndex, terms: string[]): Float64Arra
 }
 
 /** The documents that match at all, best first. */
-export function bestFirst(scores: Float64Array, numbers: Iterable<number> = scores.keys()): number[] {
+export function bestFirst(scores: Float64Array, wanted: (number: number) => unknown): number[] {
   const matching: number[] = [];
-  for (const number of numbers) if (scores[number]! > 0) matching.push(number);
+  for (let number = 0; number < scores.length; number++)
+    if (scores[number]! > 0 && wanted(number)) matching.push(number);
   return descending(matching, (number) => Math.round(scores[number]! * 4096));
 }
 

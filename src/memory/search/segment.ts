@@ -83,7 +83,7 @@ class PostingLists {
 }
 
 export async function buildSegment(sources: Source[]): Promise<Segment> {
-  const contents = await Promise.all(sources.map((source) => source.read()));
+  const contents = await Promise.all(sources.map(({ holder, storedKey }) => holder.readKey(storedKey)));
   const lists = new PostingLists();
   const [firstDocument, recordStart, facts, records] = [[0], [0], [] as number[], [] as Buffer[]];
   sources.forEach((source, file) => {

@@ -1,3 +1,4 @@
+import type { Key } from '../../backends/key.ts';
 import type { Snapshot, StoredFile } from '../../backends/snapshot.ts';
 import type { Workspace } from '../../backends/workspace.ts';
 import { inheritedSources } from '../inherited.ts';
@@ -14,7 +15,9 @@ export interface Source {
   distance: number;
   /** Tells this content from any other that the index may hold. */
   stamp: string;
-  read(): Promise<Buffer | undefined>;
+  /** Where to read it. A host's skill has another key there. */
+  holder: Snapshot;
+  storedKey: Key;
 }
 
 interface Team {
@@ -36,8 +39,8 @@ export async function listSources(
   const skills: (SkillFile & { distance: number })[] = [];
   const add = (distance: number, holder: Snapshot, file: StoredFile, key: string, kind: MemoryKind): void => {
     const team = teams[distance]!.name;
-    const stamp = `${team ?? ''}\0${key}\0${file.version}`;
-    sources.push({ key, kind, team, distance, stamp, read: () => holder.readKey(file.key) });
+    const stamp = [team, key, file.version].join('\0');
+    sources.push({ key, kind, team, distance, stamp, holder, storedKey: file.key });
   };
   for (const [distance, team] of teams.entries()) {
     const covered =
