@@ -74,7 +74,7 @@ export const briefing = defineOperation(
     const notices = [
       ...conflicts.map(
         ({ key, titles }) =>
-          `- Unsettled merge conflict in ${key}; both versions are kept: ${shortened(titles.join('; '), 300)}`,
+          `- Unsettled merge conflict in ${key}; both versions are kept (see "squad conflicts"): ${shortened(titles.join('; '), 300)}`,
       ),
       ...waiting.map((item) => `- ${describeWaiting(item)}`),
     ];

@@ -28,7 +28,7 @@ export function asBody(text: string): string {
 export function formatFields(fields: Record<string, string | undefined>): string {
   return Object.entries(fields)
     .filter(([, value]) => value)
-    .map(([name, value]) => `**${name}:**${/^(?:[`~]{3}|[-*] |\|)/.test(value!) ? '\n' : ' '}${value}\n`)
+    .map(([name, value]) => `**${name}:**${/^(?:[`~]{3}|[-*] |\|).*\n/.test(value!) ? '\n' : ' '}${value}\n`)
     .join('');
 }
 
@@ -40,9 +40,9 @@ export function fieldReader(names: string): (text: string) => string | undefined
 
 /** `file` with `entry` after a blank line, in the file's line endings. All other bytes stay, whatever their encoding. */
 export function withEntry(file: Buffer | undefined, entry: Content, title: string): Buffer {
-  const before = (file?.length ? file : Buffer.from(`# ${title}\n`)).toString('latin1');
-  const gap = /\n\r?\n$/.test(before.slice(-3)) ? 0 : before.endsWith('\n') ? 1 : 2;
   const added = toBytes(entry).toString('latin1');
+  const before = file?.length ? file.toString('latin1') : `# ${title}${newlineOf(added)}`;
+  const gap = /\n\r?\n$/.test(before.slice(-3)) ? 0 : before.endsWith('\n') ? 1 : 2;
   const ended = added.endsWith('\n') ? added : `${added}\n`;
   return Buffer.from(before + newlineOf(before).repeat(gap) + withNewlinesOf(before, ended), 'latin1');
 }

@@ -67,10 +67,11 @@ function splitItems({ text, level }: Entry): string[] {
   const pieces = [text.slice(0, headLength)];
   let introduced = false;
   lines.forEach((line, index) => {
-    const continues = fenced[index] || /^(?:\s|-{3,}\s*$|<!--)/.test(line);
+    const isContent = !/^(?:\s*$|-{3,}\s*$|<!--)/.test(line);
+    const continues = fenced[index] || /^\s/.test(line);
     const afterGap = index === 0 || isBlank(lines[index - 1]!);
     const starts = afterGap || line.startsWith('📌') || (isBullet(line) && !introduced);
-    if (!continues && (starts || pieces.length === 1)) {
+    if (isContent && (pieces.length === 1 || (starts && !continues))) {
       pieces.push(line);
       // A list that follows a label with no gap belongs to that label.
       introduced = !isBullet(line) && /(?::|\*\*)$/.test(line.trimEnd());
@@ -88,13 +89,18 @@ export function authorOf(text: string): string | undefined {
   return authorField(text.slice(0, 2000))?.slice(0, 200);
 }
 
-const WRITTEN_ID = /(?:^\*\*ID:\*\* |<!-- id: |^id: "?)([0-9a-f]{8}-[0-9a-f-]{27})/m;
+const UUID = '([0-9a-f]{8}-[0-9a-f-]{27})';
+/** Where a decision, a rule and a note keep their id. */
+const WRITTEN_IDS = [
+  new RegExp(`\\n\\*\\*ID:\\*\\* ${UUID}`),
+  new RegExp(`^[-*] .*<!-- id: ${UUID}`),
+  new RegExp(`^---\\r?\\nid: "?${UUID}`),
+];
 
 /** The id written in the entry. One without gets an id from its content, which stays the same wherever it is moved. */
 export function idOf(text: string): string {
-  return (
-    WRITTEN_ID.exec(text)?.[1] ?? createHash('sha1').update(entryIdentity(text)).digest('hex').slice(0, 16)
-  );
+  const written = WRITTEN_IDS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+  return written ?? createHash('sha1').update(entryIdentity(text)).digest('hex').slice(0, 16);
 }
 
 /** What people see and type. Any longer prefix of an id works too. */

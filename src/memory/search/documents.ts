@@ -1,6 +1,6 @@
 import { entryIdentity } from '../../merge/entries.ts';
 import { isBlank } from '../../merge/lines.ts';
-import { findSections } from '../../merge/sections.ts';
+import { findSections, frontMatterLength } from '../../merge/sections.ts';
 import { findDay } from '../dates.ts';
 import { isStanding, saysSuperseded, supersededIds } from '../decision-status.ts';
 import { fieldReader, shortened } from '../entry-text.ts';
@@ -28,6 +28,8 @@ export interface Document {
 
 /** A log or note up to this size is about one thing, and is found as a whole. */
 const WHOLE_FILE_LENGTH = 6000;
+/** Files whose bullets are separate matters, however few they are. */
+const LISTS = /(?:decisions|directives|history|context|wisdom)\.md$|archive/i;
 const agentRouted = /^\| *\*\*Agent routed\*\* *\|([^|(]*)/im;
 const loggedAgent = fieldReader('agents?|participants');
 
@@ -43,7 +45,7 @@ export function documentsOf({ key, kind }: Pick<Source, 'key' | 'kind'>, text: s
     .map((entry) => ({
       id: idOf(entry.text),
       title: entry.title,
-      text: entryIdentity(entry.text),
+      text: frontMatterLength(entry.text) > 0 ? entry.text.trimEnd() : entryIdentity(entry.text),
       author: owner ?? authorOf(entry.text) ?? fileAuthor,
       date: entry.date ?? (decides ? undefined : fileDate),
       orderDate: entry.orderDate || fileDate || '',
@@ -62,9 +64,11 @@ function entriesOf({ key, kind }: Pick<Source, 'key' | 'kind'>, text: string): M
   ];
   if (kind === 'skill') return whole(`${/([^/]+)(?:\/SKILL)?\.md$/i.exec(key)![1]}: ${describeSkill(text)}`);
   if (isInboxKey(key)) return memoryEntries(`# Decisions\n\n${inboxHeading(key, text)}${text}`);
-  const isNote = kind === 'log' || kind === 'transcript' || key.startsWith('memory/');
-  const oneTopic = isNote && (text.length <= WHOLE_FILE_LENGTH || key.startsWith('memory/'));
-  if (!oneTopic && !/\.json$/i.test(key)) return memoryEntries(text);
+  const isShort = text.length <= WHOLE_FILE_LENGTH;
+  const oneTopic = /^memory\/|\.json$/i.test(key) || (isShort && (kind === 'log' || kind === 'transcript'));
+  const entries = oneTopic ? undefined : memoryEntries(text);
+  if (entries && (!isShort || LISTS.test(key) || entries.some(({ form }) => form === 'record')))
+    return entries;
   return whole(
     frontMatterField(text, 'title') ?? findSections(text).find(({ quoted }) => !quoted)?.title ?? key,
   );

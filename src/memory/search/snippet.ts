@@ -1,4 +1,5 @@
 import { oneLine } from '../entry-text.ts';
+import { splitFrontMatter } from '../front-matter.ts';
 import { forEachWord, termsOfWord } from './terms.ts';
 
 const LENGTH = 200;
@@ -14,7 +15,10 @@ export function snippetFinder(terms: string[]): (text: string) => string {
   );
   const known = new Map<string, string[]>();
   return (text) => {
-    const body = text.replace(/^#{1,6} .*\n/, '').slice(0, SCANNED_LENGTH);
+    const body = splitFrontMatter(text)
+      .body.trimStart()
+      .replace(/^#{1,6} .*\n/, '')
+      .slice(0, SCANNED_LENGTH);
     const hits: { offset: number; term: string }[] = [];
     forEachWord(body, (word, offset) => {
       if (!known.has(word))

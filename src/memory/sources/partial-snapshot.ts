@@ -3,7 +3,13 @@ import { Snapshot, type Child } from '../../backends/snapshot.ts';
 import { RefusedError } from '../../errors.ts';
 
 /** What a linked team shares beyond its definition. A final slash takes in the whole folder. */
-export const SHARED_MEMORY = ['decisions.md', 'decisions/inbox/', 'directives.md', 'identity/wisdom.md'];
+export const SHARED_MEMORY = [
+  'decisions.md',
+  'decisions-archive.md',
+  'decisions/inbox/',
+  'directives.md',
+  'identity/wisdom.md',
+];
 export const INHERITED_KEYS = [...SHARED_MEMORY, 'skills/', 'casting/policy.json', 'routing.md'];
 
 /** Some keys of another team. What we refuse to read there, such as a symbolic link, counts as absent. */
