@@ -1,11 +1,13 @@
 import { entryIdentity } from '../merge/entries.ts';
+import { fencedLines } from '../merge/fences.ts';
 import { namesGroup } from '../merge/headings.ts';
-import { plainText } from '../text.ts';
+import { splitLines } from '../merge/lines.ts';
+import { plainText, withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { isStanding, saysSuperseded, supersededIds } from './decision-status.ts';
 import { joinEntries, storedEntries, type StoredEntry } from './entry-bytes.ts';
 import { withEntry } from './entry-text.ts';
-import { idOf, memoryEntries, type MemoryEntry } from './memory-entries.ts';
+import { idOf, memoryEntries, standsAlone, type MemoryEntry } from './memory-entries.ts';
 import { DECISIONS, DIRECTIVES, isCoreContext } from './memory-kinds.ts';
 
 export interface Move {
@@ -30,7 +32,7 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
   );
   // One clone may have folded an entry in while another archived it, and then it is in both files.
   const isCopy = ({ form, text }: MemoryEntry): boolean =>
-    form === 'record' && inArchive.has(entryIdentity(text));
+    key === DECISIONS && form === 'record' && inArchive.has(entryIdentity(text));
 
   const { bom, entries } = storedEntries(key, content);
   const rankOf = ranker(key, entries, archived, budget);
@@ -65,9 +67,14 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
     const count = [...leaving.values()].filter((target) => (target ?? archiveKey) === to).length;
     const moved = entries.filter((entry) => leaving.get(entry) === to);
     const before = await draft.state.read(to);
+    const closer = Buffer.from(to === archiveKey ? missingFence(archived.at(-1)?.text ?? '') : '');
     const title =
       to === DIRECTIVES ? 'Directives' : key === DECISIONS ? 'Decisions Archive' : 'History Archive';
-    if (moved.length > 0) draft.state.write(to, withEntry(before, withGroupHeadings(moved), title));
+    if (moved.length > 0)
+      draft.state.write(
+        to,
+        withEntry(before, Buffer.concat([closer, withGroupHeadings(moved, entries)]), title),
+      );
     if (count > 0) moves.push({ from: key, to, entries: count, created: !before });
   }
   return moves;
@@ -93,13 +100,25 @@ function ranker(
   };
 }
 
-/** Bullets take a group heading with them, or they would read as the end of whichever entry comes before. */
-function withGroupHeadings(moved: StoredEntry[]): Buffer {
-  const parts = moved.flatMap(({ group, bytes }, index) => {
-    const previous = moved[index - 1];
-    if (!group || previous?.group === group || previous === group) return [bytes];
-    const title = namesGroup({ level: 2, title: group.title }) ? group.title : 'Archived Entries';
-    return [Buffer.from(`${previous && !previous.text.endsWith('\n\n') ? '\n' : ''}## ${title}\n\n`), bytes];
+/** Bullets and undated entries get a group heading, lest they read as the end of whichever entry now comes before. */
+function withGroupHeadings(moved: StoredEntry[], all: StoredEntry[]): Buffer {
+  const neighbours = new Map(all.map((entry, index) => [entry, all[index - 1]]));
+  const parts = moved.flatMap((entry, index) => {
+    const [{ form, group, text, bytes }, previous] = [entry, moved[index - 1]];
+    const staysInPlace =
+      previous && (previous === neighbours.get(entry) || (group && previous.group === group));
+    if (staysInPlace || form === 'frame' || (form === 'record' && standsAlone(text))) return [bytes];
+    const title = group && namesGroup({ level: 2, title: group.title }) ? group.title : 'Archived Entries';
+    const heading = `${previous && !previous.text.endsWith('\n\n') ? '\n' : ''}## ${title}\n\n`;
+    return [Buffer.from(withNewlinesOf(bytes.toString('latin1'), heading)), bytes];
   });
   return Buffer.concat(parts);
+}
+
+/** What closes a code fence that `text` leaves open. Otherwise it would pair with one in the entries added below. */
+function missingFence(text: string): string {
+  const lines = splitLines(text);
+  const fenced = fencedLines(lines);
+  const opener = lines.find((line, index) => !fenced[index] && /^(?:`{3,}[^`]*$|~{3})/.test(line));
+  return opener ? `${/^(?:`+|~+)/.exec(opener)![0]}\n\n` : '';
 }

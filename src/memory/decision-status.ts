@@ -1,4 +1,4 @@
-import { fieldReader } from './entry-text.ts';
+import { fieldReader, oneLine } from './entry-text.ts';
 import type { MemoryEntry } from './memory-entries.ts';
 
 const status = fieldReader('status');
@@ -36,7 +36,7 @@ const RULE_TITLE =
 export function isStanding({ title, text }: Decision): boolean {
   const opening = text.slice(0, 2000);
   return (
-    RULE_TITLE.test(title) ||
+    RULE_TITLE.test(oneLine(title)) ||
     /^(?:yes|true)/i.test(standing(opening) ?? '') ||
     /^\P{L}{0,8}(?:permanent|standing)/iu.test(status(opening) ?? '')
   );

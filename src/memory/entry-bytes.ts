@@ -10,7 +10,9 @@ export interface StoredEntry extends MemoryEntry {
 /** A file as entries with their exact bytes, so that moving some keeps every byte of all of them. */
 export function storedEntries(key: string, content: Buffer): { bom: Buffer; entries: StoredEntry[] } {
   if (content.includes(0))
-    throw new RefusedError(`${key} is not UTF-8 text. Save it as UTF-8, then try again.`);
+    throw new RefusedError(
+      `${key} has NUL bytes, as UTF-16 text does. Save it as UTF-8 without them, then try again.`,
+    );
   const bom = content.subarray(0, content.toString('utf8', 0, 3) === '\uFEFF' ? 3 : 0);
   let end = bom.length;
   // Decoding changes lengths, but never the number of lines.

@@ -1,14 +1,12 @@
-import { splitEntries } from '../merge/entries.ts';
 import { isBlank } from '../merge/lines.ts';
 import { contentStart, findSections } from '../merge/sections.ts';
+import { standsAlone } from './memory-entries.ts';
 
 export const INBOX = 'decisions/inbox';
 
 export function isInboxKey(key: string): boolean {
   return /^decisions\/inbox\/(?:.+\/)?[^./][^/]*\.(?:md|markdown|txt)$/i.test(key);
 }
-
-const OPEN_DOCUMENT = '# Decision: above\n\ntext\n\n';
 
 /**
  * The heading that an inbox file needs in `decisions.md`, lest it read as part of the entry above; often none.
@@ -17,7 +15,7 @@ const OPEN_DOCUMENT = '# Decision: above\n\ntext\n\n';
 export function inboxHeading(key: string, text: string): string {
   if (isBlank(text)) return '';
   const content = text.slice(contentStart(text));
-  if (splitEntries(OPEN_DOCUMENT + content)[1]?.offset === OPEN_DOCUMENT.length) return '';
+  if (standsAlone(content)) return '';
   const name = key.slice(key.lastIndexOf('/') + 1, key.lastIndexOf('.'));
   const [first] = findSections(content);
   const title = first?.offset === 0 ? first.title : name.replace(/^copilot-directive/i, 'User directive');

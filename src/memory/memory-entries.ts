@@ -85,6 +85,13 @@ function itemTitle(text: string): string {
   return shortened(oneLine(line.replace(/^[-*+>] /, '').replaceAll('**', '')), 100);
 }
 
+const OPEN_DOCUMENT = '# Decision: above\n\ntext\n\n';
+
+/** Whether `text` starts an entry wherever it is put. Under a pasted document, most headings read as part of that. */
+export function standsAlone(text: string): boolean {
+  return splitEntries(OPEN_DOCUMENT + text)[1]?.offset === OPEN_DOCUMENT.length;
+}
+
 export function authorOf(text: string): string | undefined {
   return authorField(text.slice(0, 2000))?.slice(0, 200);
 }

@@ -171,3 +171,17 @@ test('any Markdown is split without loss, and compacted without loss', async () 
     { seed: 4, numRuns: 60 },
   );
 });
+
+test('an undated entry stays an entry of its own, with its id, when it is archived below a document with an open fence', async () => {
+  const squad = await open(
+    teamRepository('local', {
+      '.squad/decisions.md': `# Decisions\n\n## Branch cleanup\n\nPrune weekly.\n\`\`\`\ngit gc\n\`\`\`\n${repeat(100, dated)}`,
+      '.squad/decisions-archive.md': '# Decision: Old\n\n## Context\n\nLong ago.\n\n```sh\n',
+    }),
+  );
+  const [{ id }] = await sdk.search(squad, { query: 'prune' });
+  await sdk.nap(squad);
+  expect(await sdk.search(squad, { query: id })).toMatchObject([
+    { key: 'decisions-archive.md', title: 'Branch cleanup' },
+  ]);
+});

@@ -34,7 +34,7 @@ const agentRouted = /^\| *\*\*Agent routed\*\* *\|([^|(]*)/im;
 const loggedAgent = fieldReader('agents?|participants');
 
 export function documentsOf({ key, kind }: Pick<Source, 'key' | 'kind'>, text: string): Document[] {
-  if (isBlank(text) || text.includes('\0')) return [];
+  if (isBlank(text)) return [];
   const fileDate = findDay(key) ?? findDay(frontMatterField(text, 'created') ?? '');
   const decides = kind === 'decision' || kind === 'rule';
   const active = kind === 'decision' && (isInboxKey(key) || !key.includes('archive'));

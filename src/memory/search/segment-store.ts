@@ -9,7 +9,7 @@ import { VERSION } from '../../version.ts';
 import type { Segment } from './segment.ts';
 
 /** Part of each checksum, so that an index made by other rules counts as damaged. Raise it when terms or entries change. */
-const FORMAT = crc32(`1 ${VERSION}`);
+const FORMAT = crc32(`2 ${VERSION}`);
 
 /**
  * Segments on disk. They are written once under a new name and never changed, so processes need no lock.

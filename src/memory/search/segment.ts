@@ -87,7 +87,7 @@ export async function buildSegment(sources: Source[]): Promise<Segment> {
   const lists = new PostingLists();
   const [firstDocument, recordStart, facts, records] = [[0], [0], [] as number[], [] as Buffer[]];
   sources.forEach((source, file) => {
-    for (const document of documentsOf(source, plainText(contents[file]))) {
+    for (const document of documentsOf(source, plainText(contents[file]).replaceAll('\0', ''))) {
       const number = records.length;
       const titleWords = lists.addText(number, document.title, IN_TITLE);
       facts.push(

@@ -18,6 +18,7 @@ export function snippetFinder(terms: string[]): (text: string) => string {
     const body = splitFrontMatter(text)
       .body.trimStart()
       .replace(/^#{1,6} .*\n/, '')
+      .replace(/\n\*\*ID:\*\* .*/, '')
       .slice(0, SCANNED_LENGTH);
     const hits: { offset: number; term: string }[] = [];
     forEachWord(body, (word, offset) => {
