@@ -10,7 +10,8 @@ import { shortened } from './entry-text.ts';
 import { agentFolders, findAgentFolder } from './find-agent.ts';
 import { frontMatterField, splitFrontMatter } from './front-matter.ts';
 import { MAX_QUERY_LENGTH } from './search.ts';
-import { openIndex } from './search/open-index.ts';
+import type { MemoryIndex } from './search/memory-index.ts';
+import { withIndex } from './search/open-index.ts';
 import { describeWaiting, readWaiting } from './waiting.ts';
 
 export interface Briefing {
@@ -49,28 +50,12 @@ export const briefing = defineOperation(
         `The team has no agent "${agent}". ${known ? `It has: ${known}.` : 'Add one with "squad cast".'}`,
       );
     }
-    const charterKey = `agents/${folder}/charter.md`;
-    const [index, charter, focus, conflicts, waiting] = await Promise.all([
-      openIndex(workspace, snapshot, files),
-      snapshot.read(charterKey).then(plainText),
+    const [charter, focus, conflicts, waiting] = await Promise.all([
+      snapshot.read(`agents/${folder}/charter.md`).then(plainText),
       snapshot.read(FOCUS_KEY).then(plainText),
       readConflicts(snapshot),
       readWaiting(snapshot),
     ]);
-
-    const title = `Briefing for ${shortened(folder, 60)}`;
-    const page = new BriefingPage(budget - title.length - FOOTER_ROOM - 1);
-    const picks = new BriefingPicks(index, page, folder);
-    /** Adds texts in order while they fit in `room`, and gives the rest. */
-    const addWithin = (section: Section, texts: string[], room: number): string[] => {
-      const floor = page.free - room;
-      const stop = texts.findIndex((text) => text.length > page.free - floor || !page.add(section, text));
-      return stop < 0 ? [] : texts.slice(stop);
-    };
-
-    // A long charter may not push the rules out, so its end waits for them.
-    const charterEnd = addWithin('charter', sectionsOf(charter), page.free / 2);
-    picks.addRules();
     const notices = [
       ...conflicts.map(
         ({ key, titles }) =>
@@ -78,24 +63,51 @@ export const briefing = defineOperation(
       ),
       ...waiting.map((item) => `- ${describeWaiting(item)}`),
     ];
-    const attention = addWithin('attention', notices, page.free / 2).length;
-    const charterLeft = addWithin('charter', charterEnd, page.free).length;
-    const focusLeft = addWithin('focus', focusOf(focus), page.free / 2).length;
-    picks.addCoreContext(page.free / 5);
-    if (task) picks.addRelevant(task.slice(0, MAX_QUERY_LENGTH));
-    picks.addRecent();
-
-    const counts = Object.entries({ charter: charterLeft, attention, focus: focusLeft, ...picks.leftOut() });
-    const leftOut = Object.fromEntries(counts.filter(([, count]) => count > 0));
-    return {
-      agent: folder,
-      text: `${title}${page.toString()}${footer(leftOut)}`,
-      budget,
-      included: picks.included,
-      leftOut,
-    };
+    const material = { folder, charter, focus, notices, task, budget };
+    return withIndex(workspace, snapshot, files, (index) => compose(index, material));
   },
 );
+
+interface Material {
+  folder: string;
+  charter: string;
+  focus: string;
+  notices: string[];
+  task: string | undefined;
+  budget: number;
+}
+
+function compose(index: MemoryIndex, { folder, charter, focus, notices, task, budget }: Material): Briefing {
+  const title = `Briefing for ${shortened(folder, 60)}`;
+  const page = new BriefingPage(budget - title.length - FOOTER_ROOM - 1);
+  const picks = new BriefingPicks(index, page, folder);
+  /** Adds texts in order while they fit in `room`, and gives the rest. */
+  const addWithin = (section: Section, texts: string[], room: number): string[] => {
+    const floor = page.free - room;
+    const stop = texts.findIndex((text) => text.length > page.free - floor || !page.add(section, text));
+    return stop < 0 ? [] : texts.slice(stop);
+  };
+
+  // A long charter may not push the rules out, so its end waits for them.
+  const charterEnd = addWithin('charter', sectionsOf(charter), page.free / 2);
+  picks.addRules();
+  const attention = addWithin('attention', notices, page.free / 2).length;
+  const charterLeft = addWithin('charter', charterEnd, page.free).length;
+  const focusLeft = addWithin('focus', focusOf(focus), page.free / 2).length;
+  picks.addCoreContext(page.free / 5);
+  if (task) picks.addRelevant(task.slice(0, MAX_QUERY_LENGTH));
+  picks.addRecent();
+
+  const counts = Object.entries({ charter: charterLeft, attention, focus: focusLeft, ...picks.leftOut() });
+  const leftOut = Object.fromEntries(counts.filter(([, count]) => count > 0));
+  return {
+    agent: folder,
+    text: `${title}${page.toString()}${footer(leftOut)}`,
+    budget,
+    included: picks.included,
+    leftOut,
+  };
+}
 
 function sectionsOf(text: string): string[] {
   const starts = [

@@ -7,7 +7,7 @@ import { findAgentFolder } from './find-agent.ts';
 import { shortId } from './memory-entries.ts';
 import type { MemoryKind } from './memory-kinds.ts';
 import type { Found, MemoryIndex } from './search/memory-index.ts';
-import { openIndex } from './search/open-index.ts';
+import { withIndex } from './search/open-index.ts';
 import { bestFirst, scoreDocuments } from './search/rank.ts';
 import { DAY, dayNumber, label } from './search/segment.ts';
 import { snippetFinder } from './search/snippet.ts';
@@ -53,20 +53,21 @@ export const search = defineOperation(
     const firstDay = since === undefined ? 0 : dayNumber(dayOf(requireMoment(since)));
     const snapshot = await workspace.state.snapshot();
     const files = await snapshot.files();
-    const index = await openIndex(workspace, snapshot, files);
-    const snippetOf = snippetFinder(terms);
-
-    const id = query.trim().toLowerCase();
-    const named = /^[0-9a-f]{8}[0-9a-f-]*$/.test(id) ? index.withId(id) : [];
-    if (named.length > 0) return distinct(index, named, limit).map((found) => toHit(found, snippetOf, true));
-
     const names =
       agent === undefined ? undefined : [agent, (await findAgentFolder(snapshot, files, agent)) ?? agent];
-    const candidates = names && new Set(names.flatMap((name) => byAuthor(index, name)));
-    const isWanted = (number: number): boolean =>
-      index.fact(number, DAY) >= firstDay && (!candidates || candidates.has(number));
-    const ranked = bestFirst(scoreDocuments(index, terms), isWanted);
-    return distinct(index, readEach(index, ranked), limit).map((found) => toHit(found, snippetOf, full));
+    const snippetOf = snippetFinder(terms);
+    const id = query.trim().toLowerCase();
+
+    return withIndex(workspace, snapshot, files, (index) => {
+      const named = /^[0-9a-f]{8}[0-9a-f-]*$/.test(id) ? index.withId(id) : [];
+      if (named.length > 0)
+        return distinct(index, named, limit).map((found) => toHit(found, snippetOf, true));
+      const candidates = names && new Set(names.flatMap((name) => byAuthor(index, name)));
+      const isWanted = (number: number): boolean =>
+        index.fact(number, DAY) >= firstDay && (!candidates || candidates.has(number));
+      const ranked = bestFirst(scoreDocuments(index, terms), isWanted);
+      return distinct(index, readEach(index, ranked), limit).map((found) => toHit(found, snippetOf, full));
+    });
   },
 );
 

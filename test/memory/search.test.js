@@ -141,3 +141,17 @@ test('inherited entries are marked with their source, and the local team wins', 
   expect(text).toMatch(/Sign releases[^#]*\(inherited from org: decisions\.md/);
   expect(text).not.toContain('2026-09-09');
 });
+
+test('a running server outlives the loss of index files that it has open', async () => {
+  const box = teamRepository('local', FILES);
+  const dir = box.path('.git/squad/search');
+  const damageEnd = (file) =>
+    fs.writeFileSync(file, fs.readFileSync(file).fill(7, fs.statSync(file).size >> 1));
+  for (const harm of [fs.rmSync, damageEnd]) {
+    const expected = box.json('search', 'catalogue jitter');
+    const squad = await open(box);
+    await sdk.search(squad, { query: 'postgres' });
+    for (const name of fs.readdirSync(dir)) harm(`${dir}/${name}`);
+    expect(await sdk.search(squad, { query: 'catalogue jitter' })).toEqual(expected);
+  }
+});

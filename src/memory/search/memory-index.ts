@@ -40,7 +40,7 @@ export class MemoryIndex {
     this.facts = new Uint32Array(this.size * COLUMNS);
     placements.forEach(({ segment, file }, source) => {
       if (!this.numbers.has(segment))
-        this.numbers.set(segment, new Int32Array(segment.recordStart.length).fill(-1));
+        this.numbers.set(segment, new Int32Array(segment.facts.length / COLUMNS).fill(-1));
       const numbers = this.numbers.get(segment)!;
       let number = this.firstDocument[source]!;
       for (

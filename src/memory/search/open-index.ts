@@ -1,35 +1,48 @@
 import type { Snapshot, StoredFile } from '../../backends/snapshot.ts';
 import type { Workspace } from '../../backends/workspace.ts';
 import { MemoryIndex, type Placement } from './memory-index.ts';
+import { LostSegmentError } from './segment-file.ts';
 import { SegmentStore } from './segment-store.ts';
-import { buildSegment, sizeOfFile, type Segment } from './segment.ts';
+import { buildSegment, sizeOf, type Segment } from './segment.ts';
 import { listSources, type Source } from './sources.ts';
 
 interface Cache {
   store: SegmentStore;
   index?: MemoryIndex;
-  /** Updates take turns, so that parallel calls do not each build the same segment. */
-  updated: Promise<unknown>;
+  /** Calls take turns, so that parallel ones do not each build the same segment. */
+  turn: Promise<unknown>;
 }
 
 const caches = new WeakMap<Workspace, Cache>();
 
-/** The index of the team as it is now. Every file's version is checked on every call, so it is never stale. */
-export async function openIndex(
+/**
+ * Calls `use` with the index of the team as it is now. Every file's version is checked on every call, so it is never
+ * stale. If part of the cache vanishes meanwhile, that part is built again and `use` is called again.
+ */
+export async function withIndex<T>(
   workspace: Workspace,
   snapshot: Snapshot,
-  files?: StoredFile[],
-): Promise<MemoryIndex> {
-  const sources = await listSources(workspace, snapshot, files ?? (await snapshot.files()));
-  const cache = caches.get(workspace) ?? { store: new SegmentStore(workspace), updated: Promise.resolve() };
+  files: StoredFile[],
+  use: (index: MemoryIndex) => T,
+): Promise<T> {
+  const sources = await listSources(workspace, snapshot, files);
+  const cache = caches.get(workspace) ?? { store: new SegmentStore(workspace), turn: Promise.resolve() };
   caches.set(workspace, cache);
-  const update = cache.updated.then(async () => {
-    if (!cache.index?.covers(sources))
-      cache.index = new MemoryIndex(sources, await place(workspace, cache.store, sources));
-    return cache.index;
+  const result = cache.turn.then(async () => {
+    for (;;) {
+      if (!cache.index?.covers(sources))
+        cache.index = new MemoryIndex(sources, await place(workspace, cache.store, sources));
+      try {
+        return use(cache.index);
+      } catch (error) {
+        if (!(error instanceof LostSegmentError)) throw error;
+        cache.store.discard(error.segment);
+        cache.index = undefined;
+      }
+    }
   });
-  cache.updated = Promise.allSettled([update]);
-  return update;
+  cache.turn = Promise.allSettled([result]);
+  return result;
 }
 
 /** Finds each source in a segment. Changed files go into a new one, so a small write costs a small update. */
@@ -43,7 +56,7 @@ async function place(workspace: Workspace, store: SegmentStore, sources: Source[
       const position = positions.get(stamp);
       if (position === undefined || placements[position]) return;
       placements[position] = { segment, file };
-      liveBytes.set(segment, (liveBytes.get(segment) ?? 0) + sizeOfFile(segment, file));
+      liveBytes.set(segment, (liveBytes.get(segment) ?? 0) + sizeOf(segment, file, file + 1));
     });
   const build = async (): Promise<Segment | undefined> => {
     const missing = sources.filter((_, position) => !placements[position]);
@@ -51,7 +64,7 @@ async function place(workspace: Workspace, store: SegmentStore, sources: Source[
     return missing.length > 0 ? buildSegment(missing) : undefined;
   };
 
-  const stored = store.load().sort((a, b) => b.records.length - a.records.length);
+  const stored = store.load().sort((a, b) => sizeOf(b) - sizeOf(a));
   stored.forEach(claim);
   let fresh = await build();
   const retired = new Set(segmentsToRetire(stored, liveBytes, fresh));
@@ -77,14 +90,13 @@ function segmentsToRetire(
   liveBytes: Map<Segment, number>,
   fresh: Segment | undefined,
 ): Segment[] {
-  const isOutdated = (segment: Segment): boolean =>
-    (liveBytes.get(segment) ?? -1) < segment.records.length / 2;
+  const isOutdated = (segment: Segment): boolean => (liveBytes.get(segment) ?? -1) < sizeOf(segment) / 2;
   const retired = largestFirst.filter(isOutdated);
   const kept = largestFirst.filter((segment) => !isOutdated(segment));
   if (!fresh || kept.length < MAX_SEGMENTS) return retired;
-  let merged = fresh.records.length;
-  while (kept.length >= MAX_SEGMENTS - 1 || (kept.length > 0 && kept.at(-1)!.records.length <= 2 * merged)) {
-    merged += kept.at(-1)!.records.length;
+  let merged = sizeOf(fresh);
+  while (kept.length >= MAX_SEGMENTS - 1 || (kept.length > 0 && sizeOf(kept.at(-1)!) <= 2 * merged)) {
+    merged += sizeOf(kept.at(-1)!);
     retired.push(kept.pop()!);
   }
   return retired;

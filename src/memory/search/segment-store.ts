@@ -1,15 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { deserialize, serialize } from 'node:v8';
-import { crc32 } from 'node:zlib';
 import type { Workspace } from '../../backends/workspace.ts';
 import { childrenOf, replaceFile } from '../../files.ts';
-import { VERSION } from '../../version.ts';
+import { encodeSegment, openSegment } from './segment-file.ts';
 import type { Segment } from './segment.ts';
-
-/** Part of each checksum, so that an index made by other rules counts as damaged. Raise it when terms or entries change. */
-const FORMAT = crc32(`2 ${VERSION}`);
 
 /**
  * Segments on disk. They are written once under a new name and never changed, so processes need no lock.
@@ -19,6 +14,7 @@ export class SegmentStore {
   private readonly dir: string | undefined;
   private readonly readOnly: boolean;
   private readonly names = new Map<Segment, string>();
+  private readonly damaged = new Set<string>();
 
   constructor({ git, teamPath, caller }: Workspace) {
     // Each work tree has its own files, and its index goes when it is removed. Outside git no folder is safe from commits.
@@ -30,10 +26,10 @@ export class SegmentStore {
 
   /** Every segment, with those that other processes have written since the last call. */
   load(): Segment[] {
-    const known = new Set(this.names.values());
+    const known = new Set([...this.names.values(), ...this.damaged]);
     for (const { name } of (this.dir && attempt(() => childrenOf(this.dir!))) || []) {
       if (known.has(name)) continue;
-      const segment = attempt(() => decode(fs.readFileSync(path.join(this.dir!, name))));
+      const segment = attempt(() => openSegment(path.join(this.dir!, name)));
       if (segment) this.names.set(segment, name);
       else this.write(name, (file) => fs.rmSync(file));
     }
@@ -43,29 +39,24 @@ export class SegmentStore {
   add(segment: Segment): void {
     const name = randomUUID();
     this.names.set(segment, name);
-    this.write(name, (file) => replaceFile(file, encode(segment), { mode: 0o600 }));
+    this.write(name, (file) => replaceFile(file, encodeSegment(segment), { mode: 0o600 }));
   }
 
   remove(segment: Segment): void {
-    this.write(this.names.get(segment)!, (file) => fs.rmSync(file));
+    const name = this.names.get(segment);
+    if (name) this.write(name, (file) => fs.rmSync(file));
     this.names.delete(segment);
+  }
+
+  /** Like `remove`, and the file is not loaded again even if it cannot be deleted. */
+  discard(segment: Segment): void {
+    this.damaged.add(this.names.get(segment)!);
+    this.remove(segment);
   }
 
   private write(name: string, action: (file: string) => void): void {
     if (this.dir && !this.readOnly) attempt(() => action(path.join(this.dir!, name)));
   }
-}
-
-function encode(segment: Segment): Buffer {
-  const body = serialize(segment);
-  const checksum = Buffer.alloc(4);
-  checksum.writeUInt32LE(crc32(body, FORMAT));
-  return Buffer.concat([body, checksum]);
-}
-
-function decode(bytes: Buffer): Segment | undefined {
-  const body = bytes.subarray(0, -4);
-  return crc32(body, FORMAT) === bytes.readUInt32LE(body.length) ? (deserialize(body) as Segment) : undefined;
 }
 
 function attempt<T>(action: () => T): T | undefined {

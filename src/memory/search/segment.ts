@@ -11,14 +11,15 @@ export interface Segment {
   firstDocument: Uint32Array;
   /** `COLUMNS` numbers for each document. */
   facts: Uint32Array;
-  /** Each document as JSON, from `recordStart[d]` on. A result is shown without reading its file. */
-  records: Uint8Array;
-  recordStart: Uint32Array;
-  /** Sorted hashes. The postings of term `t` start at `firstPosting[t]`. */
+  /** Sorted hashes. */
   terms: Float64Array;
-  firstPosting: Uint32Array;
-  /** A document's number times 256, plus `IN_TITLE`, plus how often it has the term. */
-  postings: Uint32Array;
+  /** Where each block starts, and where the last one ends. */
+  blockStart: Uint32Array;
+  /**
+   * The bulk, of which a query reads a few pieces. First a block of postings for each term: a document's number times
+   * 256, plus `IN_TITLE`, plus how often it has the term. Then each document as JSON, so that no result needs its file.
+   */
+  block(number: number): Uint8Array;
 }
 
 export const [WORDS, TITLE_WORDS, CHARACTERS, DAY, COLUMNS] = [0, 1, 2, 3, 4];
@@ -85,7 +86,7 @@ class PostingLists {
 export async function buildSegment(sources: Source[]): Promise<Segment> {
   const contents = await Promise.all(sources.map(({ holder, storedKey }) => holder.readKey(storedKey)));
   const lists = new PostingLists();
-  const [firstDocument, recordStart, facts, records] = [[0], [0], [] as number[], [] as Buffer[]];
+  const [firstDocument, facts, records] = [[0], [] as number[], [] as Buffer[]];
   sources.forEach((source, file) => {
     for (const document of documentsOf(source, plainText(contents[file]).replaceAll('\0', ''))) {
       const number = records.length;
@@ -98,7 +99,6 @@ export async function buildSegment(sources: Source[]): Promise<Segment> {
       );
       for (const term of labelsOf(document)) lists.addTerm(number, term);
       records.push(Buffer.from(JSON.stringify(document)));
-      recordStart.push(recordStart[number]! + records[number]!.length);
     }
     firstDocument.push(records.length);
   });
@@ -106,23 +106,25 @@ export async function buildSegment(sources: Source[]): Promise<Segment> {
   const sorted = Array.from(lists.byTerm, ([term, list]) => ({ hash: hashTerm(term), list })).sort(
     (a, b) => a.hash - b.hash,
   );
-  const firstPosting = new Uint32Array(sorted.length + 1);
-  sorted.forEach(({ list }, term) => (firstPosting[term + 1] = firstPosting[term]! + list.length));
-  const postings = new Uint32Array(firstPosting[sorted.length]!);
-  sorted.forEach(({ list }, term) => postings.set(list, firstPosting[term]));
+  const blockStart = new Uint32Array(sorted.length + records.length + 1);
+  [...sorted.map(({ list }) => list.length * 4), ...records.map(({ length }) => length)].forEach(
+    (length, number) => (blockStart[number + 1] = blockStart[number]! + length),
+  );
+  const bulk = new Uint8Array(blockStart.at(-1)!);
+  const postings = new Uint32Array(bulk.buffer, 0, blockStart[sorted.length]! / 4);
+  sorted.forEach(({ list }, term) => postings.set(list, blockStart[term]! / 4));
+  records.forEach((record, number) => bulk.set(record, blockStart[sorted.length + number]));
   return {
     stamps: sources.map(({ stamp }) => stamp),
     firstDocument: Uint32Array.from(firstDocument),
     facts: Uint32Array.from(facts),
-    records: Buffer.concat(records),
-    recordStart: Uint32Array.from(recordStart),
     terms: Float64Array.from(sorted, ({ hash }) => hash),
-    firstPosting,
-    postings,
+    blockStart,
+    block: (number) => bulk.subarray(blockStart[number], blockStart[number + 1]),
   };
 }
 
-export function postingsOf({ terms, firstPosting, postings }: Segment, term: string): Uint32Array {
+export function postingsOf({ terms, block }: Segment, term: string): Uint32Array {
   const hash = hashTerm(term);
   let [low, high] = [0, terms.length];
   while (low < high) {
@@ -130,16 +132,20 @@ export function postingsOf({ terms, firstPosting, postings }: Segment, term: str
     if (terms[middle]! < hash) low = middle + 1;
     else high = middle;
   }
-  return terms[low] === hash
-    ? postings.subarray(firstPosting[low], firstPosting[low + 1])
-    : new Uint32Array();
+  if (terms[low] !== hash) return new Uint32Array();
+  const { buffer, byteOffset, length } = block(low);
+  return new Uint32Array(buffer, byteOffset, length / 4);
 }
 
-export function documentOf({ records, recordStart }: Segment, number: number): Document {
-  return JSON.parse(plainText(records.subarray(recordStart[number], recordStart[number + 1]))) as Document;
+export function documentOf({ terms, block }: Segment, number: number): Document {
+  return JSON.parse(plainText(block(terms.length + number))) as Document;
 }
 
-/** The bytes that the documents of one file take. */
-export function sizeOfFile({ firstDocument, recordStart }: Segment, file: number): number {
-  return recordStart[firstDocument[file + 1]!]! - recordStart[firstDocument[file]!]!;
+/** The bytes that the documents of some files take; by default, of all. */
+export function sizeOf(
+  { stamps, firstDocument, terms, blockStart }: Segment,
+  from = 0,
+  to = stamps.length,
+): number {
+  return blockStart[terms.length + firstDocument[to]!]! - blockStart[terms.length + firstDocument[from]!]!;
 }
