@@ -6,7 +6,7 @@ import { plainText } from '../text.ts';
 import { frontMatterField, splitFrontMatter } from './front-matter.ts';
 
 /** Where hosts keep skills, in order of precedence. The team's own `skills/` comes before them all. */
-const HOST_FOLDERS = ['.github/skills', '.copilot/skills', '.claude/skills', '.agents/skills'];
+export const HOST_FOLDERS = ['.github/skills', '.copilot/skills', '.claude/skills', '.agents/skills'];
 
 export interface SkillFile {
   /** The name of its folder, or of its file if it has no folder. */

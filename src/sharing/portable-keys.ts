@@ -9,7 +9,7 @@ export function portableKeys(wanted: Iterable<Key>, present: Iterable<Key>): Map
   const spellings = new Map<string, Key>();
   const folded = (path: string): string => path.normalize('NFC').toLowerCase();
   const spell = (key: string, rename: (name: string) => string): Key =>
-    key.split('/').reduce((folder, name) => {
+    key.split('/').reduce<Key>((folder, name) => {
       if (exact.has(childKey(folder, name))) return childKey(folder, name);
       const path = childKey(folder, rename(name));
       if (!spellings.has(folded(path))) spellings.set(folded(path), path);

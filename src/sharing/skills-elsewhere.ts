@@ -5,11 +5,12 @@ import type { Workspace } from '../backends/workspace.ts';
 import { builtInSkills } from '../clients/shipped.ts';
 import { statOf } from '../files.ts';
 import type { ExportedTeam } from '../memory/sources/export-file.ts';
+import { HOST_FOLDERS } from '../memory/skills.ts';
 import { PartialSnapshot } from '../memory/sources/partial-snapshot.ts';
 import { sameBytes } from '../text.ts';
 import { readFolder } from './read-folder.ts';
 
-const FOLDERS = ['.copilot/skills', '.github/skills', '.claude/skills', '.agents/skills', '.ai-team/skills'];
+const FOLDERS = [...HOST_FOLDERS, '.ai-team/skills'];
 
 /**
  * Adds the skills in the hosts' folders to `team`, as its own. Squad's built-in skills are left out, and a
@@ -22,9 +23,11 @@ export async function skillsElsewhere({ root }: Workspace, team: ExportedTeam): 
   );
   for (const folder of FOLDERS) {
     const builtIn = new Set(builtInSkills(folder).map((skill) => skill.path));
-    for (const { name } of await project.children(folder as Key)) {
-      if (builtIn.has(`${folder}/${name}/SKILL.md`)) continue;
-      const files = await readFolder(project, `${folder}/${name}`);
+    for (const child of await project.children(folder as Key)) {
+      const name = child.kind === 'file' ? /^(?!readme\.)(.+)\.md$/i.exec(child.name)?.[1] : child.name;
+      if (!name || builtIn.has(`${folder}/${name}/SKILL.md`)) continue;
+      const single = await project.readKey(`${folder}/${child.name}` as Key);
+      const files = single ? new Map([['SKILL.md', single]]) : await readFolder(project, `${folder}/${name}`);
       if (!files.has('SKILL.md')) continue;
       const fits = (as: string): boolean =>
         !team.files.has(`skills/${as}/SKILL.md` as Key) ||

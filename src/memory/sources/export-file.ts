@@ -5,6 +5,7 @@ import { classOf } from '../../backends/ownership.ts';
 import { CorruptError, listing, messageOf, MissingError, RefusedError } from '../../errors.ts';
 import { unlessMissing } from '../../files.ts';
 import { formatJson, plainText, problemsOf, slugify } from '../../text.ts';
+import { frontMatterField } from '../front-matter.ts';
 
 export const EXPORT_VERSION = '1.0';
 /** The revision of the fields that we add to upstream's. */
@@ -111,5 +112,5 @@ function parseVersioned(file: string, bytes: Buffer): unknown {
 }
 
 function skillName(skill: string): string {
-  return /^name:(.*)/im.exec(skill)?.[1] ?? '';
+  return frontMatterField(plainText(Buffer.from(skill)), 'name') ?? '';
 }
