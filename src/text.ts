@@ -30,6 +30,11 @@ export function withNewlinesOf(model: string, text: string): string {
   return text.replace(/\r?\n/g, newlineOf(model));
 }
 
+/** Each run of white space and control characters becomes one space. */
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+}
+
 export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, undefined, 2)}\n`;
 }

@@ -1,5 +1,5 @@
 import { readRoster, type Member } from '../team/roster.ts';
-import { plural, slugify } from '../text.ts';
+import { oneLine, plural, slugify } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { COORDINATOR_ID, type Agent } from './host.ts';
 import { shippedText } from './shipped.ts';
@@ -22,12 +22,16 @@ export async function teamAgents(draft: Draft): Promise<TeamAgents> {
   const folder = draft.folderName;
   const members = new Map<string, Agent>();
   for (const member of roster.filter(({ kind }) => kind === 'agent')) {
-    const [id, name, role] = [agentIdOf(member), oneLine(member.name), oneLine(member.role) || 'member'];
+    const [id, name, role] = [
+      agentIdOf(member),
+      promptField(member.name),
+      promptField(member.role) || 'member',
+    ];
     if (members.has(id)) continue;
     members.set(id, {
       id,
       description: `${name}, the Squad team's ${role}. Use for work that is routed to ${name}.`,
-      prompt: shippedText('clients/member.md', { name, role, folder, id: oneLine(member.id) }),
+      prompt: shippedText('clients/member.md', { name, role, folder, id: promptField(member.id) }),
       isCoordinator: false,
     });
   }
@@ -63,7 +67,7 @@ function capabilitiesBlock(roster: Member[]): string {
       human: 'a person',
       copilot: 'works from assigned issues',
     }[member.kind];
-    const line = `- ${oneLine(member.name)}: ${oneLine(member.role)} (${reach})`;
+    const line = `- ${promptField(member.name)}: ${promptField(member.role)} (${reach})`;
     if ((room -= line.length + 1) < 0) break;
     lines.push(line);
   }
@@ -72,7 +76,7 @@ function capabilitiesBlock(roster: Member[]): string {
 }
 
 /** Roster text, made unable to open a comment or a new line in a prompt. */
-function oneLine(text: string): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').replaceAll('<!--', '<! --');
-  return Array.from(line.trim()).slice(0, MAX_FIELD_CHARACTERS).join('');
+function promptField(text: string): string {
+  const line = oneLine(text).replaceAll('<!--', '<! --');
+  return Array.from(line).slice(0, MAX_FIELD_CHARACTERS).join('');
 }

@@ -5,10 +5,11 @@ import { UsageError } from '../errors.ts';
 import { defineOperation } from '../operation.ts';
 import { change } from '../transaction/change.ts';
 import type { Draft } from '../transaction/draft.ts';
+import { oneLine } from '../text.ts';
 import { dayOf } from './dates.ts';
 import { planRule, planRuleRetirement } from './directives.ts';
 import { requireLastingFile } from './durability.ts';
-import { asBody, formatFields, oneLine, withEntry } from './entry-text.ts';
+import { asBody, formatFields, withEntry } from './entry-text.ts';
 import { DECISIONS } from './memory-kinds.ts';
 import type { Found } from './search/memory-index.ts';
 

@@ -1,4 +1,5 @@
-import { fieldReader, oneLine } from './entry-text.ts';
+import { oneLine } from '../text.ts';
+import { fieldReader } from './entry-text.ts';
 import type { MemoryEntry } from './memory-entries.ts';
 
 const status = fieldReader('status');

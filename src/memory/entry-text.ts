@@ -2,10 +2,6 @@ import { fencedLines } from '../merge/fences.ts';
 import { splitLines } from '../merge/lines.ts';
 import { newlineOf, withNewlinesOf, toBytes, type Content } from '../text.ts';
 
-export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-}
-
 export function shortened(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Surrogate}$/u, '')}…`;
 }

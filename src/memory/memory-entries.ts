@@ -4,8 +4,9 @@ import { fencedLines } from '../merge/fences.ts';
 import { announcesEntry, hasDate, namesGroup } from '../merge/headings.ts';
 import { isBlank, isBullet, splitLines } from '../merge/lines.ts';
 import { findSections, frontMatterLength } from '../merge/sections.ts';
+import { oneLine } from '../text.ts';
 import { findDay } from './dates.ts';
-import { fieldReader, oneLine, shortened } from './entry-text.ts';
+import { fieldReader, shortened } from './entry-text.ts';
 
 /** A piece of a memory file. Joining the texts of a file's pieces gives the file back. */
 export interface MemoryEntry {

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Snapshot } from '../backends/snapshot.ts';
 import { MissingError } from '../errors.ts';
-import { plainText } from '../text.ts';
+import { oneLine, plainText } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { ageOf } from './dates.ts';
-import { oneLine } from './entry-text.ts';
 import { formatFrontMatter, frontMatterField, splitFrontMatter } from './front-matter.ts';
 
 /** Work that cannot go on until a person acts. One key each, so clones never conflict over them. */

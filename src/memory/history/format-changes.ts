@@ -1,4 +1,5 @@
-import { oneLine, shortened } from '../entry-text.ts';
+import { oneLine } from '../../text.ts';
+import { shortened } from '../entry-text.ts';
 import type { EntryChange } from './entry-changes.ts';
 import type { LogEntry } from './log.ts';
 

@@ -1,4 +1,5 @@
-import { asBody, formatFields, oneLine, shortened } from '../entry-text.ts';
+import { oneLine } from '../../text.ts';
+import { asBody, formatFields, shortened } from '../entry-text.ts';
 import { fieldText, summaryOf, type Note } from './note.ts';
 
 const MAX_TITLE_LENGTH = 80;

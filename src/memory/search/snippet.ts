@@ -1,4 +1,4 @@
-import { oneLine } from '../entry-text.ts';
+import { oneLine } from '../../text.ts';
 import { splitFrontMatter } from '../front-matter.ts';
 import { forEachWord, termsOfWord } from './terms.ts';
 

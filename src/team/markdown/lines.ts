@@ -1,4 +1,4 @@
-import { oneLine as onOneLine } from '../../memory/entry-text.ts';
+import { oneLine as onOneLine } from '../../text.ts';
 import { fencedLines } from '../../merge/fences.ts';
 import { parseHeading } from '../../merge/headings.ts';
 import { splitLines } from '../../merge/lines.ts';
