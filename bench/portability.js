@@ -5,7 +5,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const BIN = fileURLToPath(new URL('../dist/squad.js', import.meta.url));
+const { bin } = JSON.parse(fs.readFileSync(new URL('../package.json', import.meta.url)));
+const BIN = fileURLToPath(new URL(`../${bin.squad}`, import.meta.url));
 const RUNS = 3;
 const AGENTS_PER_MB = 4;
 const scratch = fs.mkdtempSync(join(tmpdir(), 'squad-portability-'));
