@@ -7,6 +7,7 @@ import type { Snapshot } from '../backends/snapshot.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import { RefusedError } from '../errors.ts';
 import { isInside, replaceFile, statOf } from '../files.ts';
+import { readIndex } from '../git/user-branch.ts';
 import { MAX_EXPORT_BYTES, type ExportedTeam } from '../memory/sources/export-file.ts';
 import { defineOperation } from '../operation.ts';
 import { formatExport } from './format-export.ts';
@@ -56,7 +57,8 @@ export function summaryOf(keys: string[]): TeamSummary {
 async function readWholeTeam(workspace: Workspace): Promise<ExportedTeam> {
   const snapshot = await workspace.state.snapshot();
   const { link } = workspace;
-  const keys = await teamKeys(snapshot, (await workspace.authority()).shareLogs);
+  const shared = await teamKeys(snapshot, (await workspace.authority()).shareLogs);
+  const keys = [...new Set([...shared, ...(await committedLogs(workspace))])];
   const contents = await Promise.all(keys.map((key) => snapshot.readKey(key)));
   const team: ExportedTeam = { files: new Map(), executable: new Set() };
   keys.forEach((key, index) => {
@@ -70,6 +72,16 @@ async function readWholeTeam(workspace: Workspace): Promise<ExportedTeam> {
   });
   await skillsElsewhere(workspace, team);
   return team;
+}
+
+/** Until its first upgrade, a team that commits its logs has no `shareLogs` to say so. */
+async function committedLogs({ git, config, teamPath, folderName }: Workspace): Promise<Key[]> {
+  if (!git || config.shareLogs !== undefined) return [];
+  const prefix = `${path.posix.join(teamPath, folderName)}/`;
+  return [...(await readIndex(git, [prefix])).keys()]
+    .filter((file) => file.startsWith(prefix))
+    .map((file) => file.slice(prefix.length) as Key)
+    .filter((key) => classOf(key) === 'logs');
 }
 
 function checkDestination({ dir, git }: Workspace, file: string, force: boolean | undefined): void {

@@ -110,6 +110,13 @@ describe('export and import', () => {
     ).toEqual(['a', 'b', 'c']);
   });
 
+  test('committed logs are exported from a team that was never upgraded', () => {
+    const box = teamRepository('local', { '.squad/log/shared.md': 'Shared.' });
+    box.write({ '.squad/log/mine.md': 'Mine.' }).squad('export');
+    const { files } = JSON.parse(box.read('squad-export.json'));
+    expect([files['log/shared.md'], files['log/mine.md']]).toEqual(['Shared.', undefined]);
+  });
+
   test('export replaces an earlier export, and no other file', () => {
     const box = teamRepository();
     box.squad('export', '--out', 'backups/team.json');

@@ -98,9 +98,12 @@ function parseVersioned(file: string, bytes: Buffer): unknown {
   let value: { version?: unknown; extension?: unknown } | null;
   try {
     value = JSON.parse(plainText(bytes));
-  } catch {
+  } catch (error) {
     // The parser's own message quotes the file, and a committed upstream.json can name any file.
-    throw new CorruptError(`${file} is not valid JSON. It may be cut short: copy or export it again.`);
+    const position = / at position \d+/.exec(messageOf(error))?.[0] ?? '';
+    throw new CorruptError(
+      `${file} is not valid JSON${position}. It is cut short, or has text that JSON does not allow, such as a comment. Fix it, or export again.`,
+    );
   }
   if (value?.version !== EXPORT_VERSION)
     throw new CorruptError(
