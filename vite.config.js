@@ -1,14 +1,14 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
-import { lazyBuiltins, moduleEntry } from './scripts/bundle-plugins.js';
+import { commandList, lazyBuiltins, moduleEntry } from './scripts/bundle-plugins.js';
 
 // Nearly every command needs these, and one file loads faster than forty.
 const CORE = /[\\/]src[\\/](?:[\w-]+\.ts$|(?:git|backends|transaction)[\\/])/;
 const LOADED_ON_DEMAND = /[\\/](?:index|describe-plan|secret-rules|remote[\w-]*)\.ts$/;
 
 export default defineConfig({
-  plugins: [lazyBuiltins, moduleEntry],
+  plugins: [commandList, lazyBuiltins, moduleEntry],
   define: { SQUAD_VERSION: JSON.stringify(manifest.version) },
   resolve: {
     alias: { '@secretlint/profiler': fileURLToPath(new URL('src/backends/no-profiler.ts', import.meta.url)) },

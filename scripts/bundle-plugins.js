@@ -1,4 +1,14 @@
-const SLOW_BUILTINS = ['node:child_process', 'node:crypto', 'node:zlib'];
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+
+const SLOW_BUILTINS = [
+  'node:child_process',
+  'node:crypto',
+  'node:os',
+  'node:stream/consumers',
+  'node:timers/promises',
+  'node:zlib',
+];
 const LAZY = '\0lazy:';
 
 /** These take up to 12 ms to load and many commands never call them, so our own imports load them on first use. */
@@ -27,5 +37,16 @@ export const moduleEntry = {
   generateBundle(_, bundle) {
     const source = `import sdk from './index.cjs';\n\nexport const { ${bundle['index.cjs'].exports.join(', ')} } = sdk;\n`;
     this.emitFile({ type: 'asset', fileName: 'index.js', source });
+  },
+};
+
+/** Records the commands' names and summaries for `squad --help`. */
+export const commandList = {
+  name: 'command-list',
+  writeBundle({ dir }) {
+    writeFileSync(
+      `${dir}/commands.json`,
+      execFileSync(process.execPath, [`${dir}/squad.cjs`, 'reference', '--json']),
+    );
   },
 };

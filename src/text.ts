@@ -14,11 +14,9 @@ export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined):
   return a && b ? Buffer.compare(a, b) === 0 : a === b;
 }
 
-const decoder = new TextDecoder();
-
 /** Text for parsing: no BOM, LF line endings. To edit a file in place, keep its own bytes instead. */
 export function plainText(bytes: Uint8Array | undefined): string {
-  return decoder.decode(bytes).replaceAll('\r\n', '\n');
+  return (bytes ? toBytes(bytes).toString() : '').replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 }
 
 export function newlineOf(text: string): '\n' | '\r\n' {
@@ -43,7 +41,7 @@ export function formatJson(value: unknown): string {
 export function parseJson<T>(file: string, bytes: Uint8Array, schema: z.ZodMiniType<T>): T {
   let value: unknown;
   try {
-    value = JSON.parse(decoder.decode(bytes));
+    value = JSON.parse(plainText(bytes));
   } catch (error) {
     throw new CorruptError(`${file} is not valid JSON: ${messageOf(error)}. Fix or restore the file.`);
   }
@@ -56,12 +54,17 @@ export function problemsOf(error: z.core.$ZodError): string[] {
   return error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message));
 }
 
+/** A pattern with Unicode classes takes over a millisecond to compile, so start-up code tries an ASCII one first. */
+export function isPlainAscii(text: string): boolean {
+  return /^[ -~]*$/.test(text);
+}
+
 /** Lowercase letters and digits of any script, with `-` for every other run. */
 export function slugify(text: string): string {
   return text
     .normalize('NFC')
     .toLowerCase()
-    .replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')
+    .replace(isPlainAscii(text) ? /[^a-z0-9]+/g : new RegExp(String.raw`[^\p{L}\p{M}\p{N}]+`, 'gu'), '-')
     .replace(/^-|-$/g, '');
 }
 

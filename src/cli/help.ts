@@ -18,10 +18,10 @@ export function commandHelp(command: Command): string {
   return `Usage: ${usageOf(command)} [flags]\n\n${command.summary}\n\nFlags:\n${table(flags)}\n\nExample:\n  ${command.example}`;
 }
 
-export function commandList(commands: readonly Command[]): string {
+export function commandList(commands: readonly Pick<Command, 'name' | 'summary'>[]): string {
   return `Commands:\n${table(commands.map(({ name, summary }) => [`  ${name}`, summary]))}`;
 }
 
-export function mainHelp(commands: readonly Command[]): string {
+export function mainHelp(commands: readonly Pick<Command, 'name' | 'summary'>[]): string {
   return `Squad ${VERSION}: a team of AI agents in your git repository.\n\n${commandList(commands)}\n\nRun "squad COMMAND --help" for flags and an example.`;
 }

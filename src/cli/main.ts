@@ -1,20 +1,16 @@
-import { hasCode, messageOf, SquadError, UsageError } from '../errors.ts';
+import { messageOf, SquadError, UsageError } from '../errors.ts';
 import { redactCredentials } from '../git/run-git.ts';
 import type { Command } from './command.ts';
 import { commandHelp, commandList, mainHelp } from './help.ts';
 import { REFUSED_FLAGS } from './other-names.ts';
 import { print, printError, styled } from './output.ts';
 import { parseArguments } from './parse-arguments.ts';
-import { allCommands, commandsNamed } from './registry.ts';
+import { commandsNamed, listedCommands } from './registry.ts';
 import { runCommand } from './run-command.ts';
+import { isTerminal } from './standard-streams.ts';
 import { didYouMean } from './suggest.ts';
 
 export async function main(argv: string[]): Promise<void> {
-  process.stdout.on('error', (error) => {
-    // The reader has seen enough, as with `squad log | head`.
-    if (hasCode(error, 'EPIPE')) process.exit();
-    throw error;
-  });
   try {
     await dispatch(commandFirst(argv));
   } catch (error) {
@@ -23,7 +19,7 @@ export async function main(argv: string[]): Promise<void> {
       error instanceof Error && (process.env.SQUAD_DEBUG === '1' || !expected)
         ? `${error.stack}`
         : messageOf(error);
-    printError(`${styled('red', '✗', process.stderr)} ${redactCredentials(text)}`);
+    printError(`${styled('red', '✗', 'stderr')} ${redactCredentials(text)}`);
     process.exitCode = 1;
   }
 }
@@ -42,11 +38,11 @@ async function dispatch(argv: string[]): Promise<void> {
   if (word === '' || word.startsWith('-')) {
     if (
       Object.hasOwn(REFUSED_FLAGS, word.slice(2)) ||
-      (!wantsHelp && (word !== '' || (process.stdin.isTTY && process.stdout.isTTY)))
+      (!wantsHelp && (word !== '' || (isTerminal('stdin') && isTerminal('stdout'))))
     ) {
       return dispatch(['shell', ...argv]);
     }
-    return print(mainHelp(await allCommands()));
+    return print(mainHelp(listedCommands()));
   }
 
   const family = await commandsNamed(word);

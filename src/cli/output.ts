@@ -1,9 +1,10 @@
 import { styleText } from 'node:util';
+import { isTerminal, write, type StreamName } from './standard-streams.ts';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
-export function styled(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
-  return stream.isTTY && !process.env.NO_COLOR ? styleText(style, text) : text;
+export function styled(style: Style, text: string, stream: StreamName = 'stdout'): string {
+  return isTerminal(stream) && !process.env.NO_COLOR ? styleText(style, text) : text;
 }
 
 /** Other people's text must not be able to drive the terminal, so only colour codes pass. */
@@ -13,29 +14,29 @@ export function printable(text: string): string {
 
 export function print(text: string): void {
   clearProgress();
-  process.stdout.write(`${printable(text)}\n`);
+  write('stdout', `${printable(text)}\n`);
 }
 
 export function printError(text: string): void {
   clearProgress();
-  process.stderr.write(`${printable(text)}\n`);
+  write('stderr', `${printable(text)}\n`);
 }
 
 export function warn(text: string): void {
-  printError(`${styled('yellow', '⚠', process.stderr)} ${text}`);
+  printError(`${styled('yellow', '⚠', 'stderr')} ${text}`);
 }
 
 let progressShown = false;
 
 /** One line that the next replaces. It is shown only to a person, and only once the command has taken a while. */
 export function progress(text: string): void {
-  if (performance.now() < 300 || !process.stderr.isTTY) return;
-  process.stderr.write(`\r\x1b[K${printable(text).slice(0, process.stderr.columns - 2)}…`);
+  if (performance.now() < 300 || !isTerminal('stderr')) return;
+  write('stderr', `\r\x1b[K${printable(text).slice(0, process.stderr.columns - 2)}…`);
   progressShown = true;
 }
 
 export function clearProgress(): void {
-  if (progressShown) process.stderr.write('\r\x1b[K');
+  if (progressShown) write('stderr', '\r\x1b[K');
   progressShown = false;
 }
 

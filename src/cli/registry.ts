@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { UsageError } from '../errors.ts';
+import { packagePath } from '../package-path.ts';
 import type { Command } from './command.ts';
 import { ALIASES, REFUSED_COMMANDS } from './other-names.ts';
 import { didYouMean } from './suggest.ts';
@@ -16,6 +18,11 @@ export async function commandsNamed(word: string): Promise<Command[]> {
   throw new UsageError(
     `Unknown command "${word}".${didYouMean(word, [...loaders.keys()])} See "squad --help".`,
   );
+}
+
+/** What the build recorded of `allCommands`, so that help need not load every command. */
+export function listedCommands(): Pick<Command, 'name' | 'summary'>[] {
+  return JSON.parse(readFileSync(packagePath('dist/commands.json'), 'utf8'));
 }
 
 export async function allCommands(): Promise<Command[]> {

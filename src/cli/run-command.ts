@@ -9,6 +9,7 @@ import type { ParsedArguments } from './parse-arguments.ts';
 /** These decide about hooks themselves, or may have just taken them away. */
 const MINDS_HOOKS = /^(hooks|init|upgrade|doctor|undo)\b/;
 import { allCommands } from './registry.ts';
+import { isTerminal, write } from './standard-streams.ts';
 
 export async function runCommand(command: Command, { args, options, rest }: ParsedArguments): Promise<void> {
   const [json, dryRun] = [options.json === true, options['dry-run'] === true];
@@ -42,7 +43,7 @@ export async function runCommand(command: Command, { args, options, rest }: Pars
     json,
     dryRun,
     get interactive() {
-      return Boolean(process.stdin.isTTY && process.stdout.isTTY) && !json;
+      return isTerminal('stdin') && isTerminal('stdout') && !json;
     },
     open,
     commands: allCommands,
@@ -56,7 +57,7 @@ export async function runCommand(command: Command, { args, options, rest }: Pars
 
 function printReport({ data, text }: Report, json: boolean): void {
   if (json) print(JSON.stringify(data ?? null, undefined, 2));
-  else if (typeof text !== 'string') process.stdout.write(text);
+  else if (typeof text !== 'string') write('stdout', text);
   else if (text) print(text);
 }
 

@@ -2,11 +2,12 @@ import { LRUCache } from 'lru-cache';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BusyError, CorruptError, messageOf, RefusedError } from '../errors.ts';
+import { readIfPresent, statOf } from '../files.ts';
 import { MAX_VALUE_BYTES } from '../limits.ts';
 import { BatchProcess } from './batch-process.ts';
 import type { Checkout } from './find-checkout.ts';
 import { GitConfig } from './git-config.ts';
-import { hashObject, writeLooseObject } from './loose-object.ts';
+import { hashObject, readLooseObject, writeLooseObject } from './loose-object.ts';
 import { removeIfAbandoned } from './ref-lock.ts';
 import type {
   GitObject,
@@ -31,7 +32,7 @@ export class GitRepository implements Repository {
   private readonly refWriter: BatchProcess;
   private readonly objects = new LRUCache<ObjectId, GitObject>({
     maxSize: CACHE_BYTES,
-    sizeCalculation: (object) => object.content.length + 512,
+    sizeCalculation: (object) => object.content.buffer.byteLength + 512,
   });
   private refWrites: Promise<unknown> = Promise.resolve();
   private knownIdentity: Promise<Identity> | undefined;
@@ -85,8 +86,11 @@ export class GitRepository implements Repository {
     return id ? { id: id as ObjectId, type: type as ObjectType, size: Number(size) } : undefined;
   }
 
-  resolveRef(name: RefName): Promise<ObjectId | undefined> {
-    return this.resolve(name);
+  /** A ref's own file outranks `packed-refs`, so where there is one git need not be asked. */
+  async resolveRef(name: RefName): Promise<ObjectId | undefined> {
+    const file = `${this.checkout.commonDir}/${name}`;
+    const loose = statOf(file)?.isFile() ? readIfPresent(file)?.toString('latin1') : undefined;
+    return (/^[0-9a-f]{40,64}(?=\n)/.exec(loose ?? '')?.[0] as ObjectId | undefined) ?? this.resolve(name);
   }
 
   /** Every ref that matches a `for-each-ref` pattern. */
@@ -98,6 +102,12 @@ export class GitRepository implements Repository {
   async readObject(id: ObjectId): Promise<GitObject> {
     const cached = this.objects.get(id);
     if (cached) return cached;
+    const object = readLooseObject(this.checkout.objectsDir, id) ?? (await this.askForObject(id));
+    this.objects.set(id, object);
+    return object;
+  }
+
+  private async askForObject(id: ObjectId): Promise<GitObject> {
     const reply = await this.reader.request(`contents ${id}\n`, objectReplyLength);
     const start = reply.indexOf(10) + 1;
     const type = OBJECT_HEADER.exec(reply.toString('latin1', 0, start))?.[2] as ObjectType | undefined;
@@ -106,9 +116,7 @@ export class GitRepository implements Repository {
         `Git object ${id} is missing. Run "git fsck", or fetch it again with "squad sync".`,
       );
     // A copy, so that the cache does not hold on to the pipe's whole buffer.
-    const object = { type, content: Buffer.from(reply.subarray(start, -1)) };
-    this.objects.set(id, object);
-    return object;
+    return { type, content: Buffer.from(reply.subarray(start, -1)) };
   }
 
   async writeObject(type: ObjectType, content: Buffer): Promise<ObjectId> {

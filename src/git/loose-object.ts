@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { deflateSync } from 'node:zlib';
+import { deflateSync, inflateSync } from 'node:zlib';
 import { hasCode } from '../errors.ts';
-import type { ObjectId, ObjectType } from './repository.ts';
+import { readIfPresent } from '../files.ts';
+import type { GitObject, ObjectId, ObjectType } from './repository.ts';
 
 function headerOf(type: ObjectType, content: Buffer): Buffer {
   return Buffer.from(`${type} ${content.length}\0`);
@@ -11,6 +12,22 @@ function headerOf(type: ObjectType, content: Buffer): Buffer {
 
 export function hashObject(format: string, type: ObjectType, content: Buffer): ObjectId {
   return createHash(format).update(headerOf(type, content)).update(content).digest('hex') as ObjectId;
+}
+
+/** Undefined unless the object is loose here and sound; then git is asked, and knows more. */
+export function readLooseObject(objectsDir: string, id: ObjectId): GitObject | undefined {
+  const compressed = readIfPresent(`${objectsDir}/${id.slice(0, 2)}/${id.slice(2)}`);
+  if (!compressed) return undefined;
+  try {
+    const raw = inflateSync(compressed);
+    return {
+      type: raw.toString('latin1', 0, raw.indexOf(32)) as ObjectType,
+      content: raw.subarray(raw.indexOf(0) + 1),
+    };
+  } catch (error) {
+    if (hasCode(error, 'Z_DATA_ERROR', 'Z_BUF_ERROR')) return undefined;
+    throw error;
+  }
 }
 
 /**

@@ -21,7 +21,8 @@ export class PackWriter {
       header[header.length - 1]! |= 128;
       header.push(rest & 127);
     }
-    const compressed = deflateSync(content, { level: 1 });
+    // Entries are few and short-lived, so speed counts for more than size.
+    const compressed = deflateSync(content, { level: 0, chunkSize: content.length + 1024 });
     this.parts.push(Buffer.from(header), compressed);
     const start = this.size + header.length;
     this.size = start + compressed.length;

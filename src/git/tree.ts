@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { CorruptError } from '../errors.ts';
+import { isPlainAscii } from '../text.ts';
 import type { ObjectId, ObjectReader, ObjectStore } from './repository.ts';
 
 export interface TreeEntry {
@@ -51,7 +52,7 @@ export async function readTree(objects: ObjectReader, id: ObjectId | undefined):
 export async function writeTree(objects: ObjectStore, tree: Tree): Promise<ObjectId> {
   // Git sorts by bytes, and a folder as if its name ended in a slash.
   const rows = Array.from(tree, ([name, entry]) => {
-    const bytes = /^[ -~]*$/.test(name) ? name : Buffer.from(name).toString('latin1');
+    const bytes = isPlainAscii(name) ? name : Buffer.from(name).toString('latin1');
     return {
       order: entry.mode === FOLDER_MODE ? `${bytes}/` : bytes,
       head: `${entry.mode} ${bytes}\0`,

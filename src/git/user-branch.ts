@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { BusyError } from '../errors.ts';
 import type { GitRepository } from './git-repository.ts';
-import type { ObjectId } from './repository.ts';
+import type { ObjectId, RefName } from './repository.ts';
 import { gitFailure, nulSeparated } from './run-git.ts';
 import type { TreeEntry } from './tree.ts';
 
@@ -107,14 +108,22 @@ async function askAbout(
   );
 }
 
-/** Puts a commit of `tree` on the current branch, signed if the user signs. The index is not read. */
+/** Puts a commit of `tree` on the current branch. The index is not read. */
 export async function commitOnBranch(
   git: GitRepository,
-  { tree, parent, message }: { tree: ObjectId; parent: ObjectId | undefined; message: string },
+  {
+    tree,
+    parent,
+    message,
+    signed,
+  }: { tree: ObjectId; parent: ObjectId | undefined; message: string; signed: boolean },
 ): Promise<void> {
-  const [config, { name, email }] = await Promise.all([git.config(), git.identity()]);
-  const flags = [...(parent ? ['-p', parent] : []), ...(config.flag('commit.gpgsign') ? ['-S'] : [])];
+  const { name, email } = await git.identity();
+  const flags = [...(parent ? ['-p', parent] : []), ...(signed ? ['-S'] : [])];
   const identity = ['-c', `user.name=${name}`, '-c', `user.email=${email}`];
   const commit = await git.run([...identity, 'commit-tree', ...flags, tree], { input: `${message}\n` });
-  await git.run(['update-ref', '-m', `commit: ${message.split('\n')[0]}`, 'HEAD', commit, parent ?? '']);
+  const moved = await git.updateRefs([
+    { name: 'HEAD' as RefName, before: parent, after: commit as ObjectId },
+  ]);
+  if (!moved) throw new BusyError('Another commit was made meanwhile. Run the command again.');
 }

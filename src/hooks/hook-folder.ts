@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { isInside, statOf, unlessMissing } from '../files.ts';
+import type { GitConfig } from '../git/git-config.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import { nulSeparated } from '../git/run-git.ts';
 import { HOOK_NAMES, isShellScript, type HookName } from './sections.ts';
@@ -28,9 +29,12 @@ export function forwardersDir(git: GitRepository): string {
   return path.join(git.checkout.commonDir, 'squad', 'hooks');
 }
 
-export async function findHookFolder(git: GitRepository): Promise<HookFolder> {
+export async function findHookFolder(git: GitRepository, config?: GitConfig): Promise<HookFolder> {
   const { root, commonDir } = git.checkout;
-  const { stdout } = await git.try(['config', '-z', '--type=path', '--get-all', 'core.hooksPath']);
+  const isDefault = config && config.get('core.hooksPath') === undefined;
+  const { stdout } = isDefault
+    ? { stdout: '' }
+    : await git.try(['config', '-z', '--type=path', '--get-all', 'core.hooksPath']);
   const gitRuns =
     nulSeparated(stdout)
       .map((value) => path.resolve(root, value))

@@ -30,7 +30,8 @@ export async function planHooks(
 ): Promise<void> {
   const { git, controlDir } = draft.workspace;
   if (!git) return;
-  const [config, folder] = await Promise.all([draft.gitConfig(), findHookFolder(git)]);
+  const config = await draft.gitConfig();
+  const folder = await findHookFolder(git, config);
   if (config.flag('squad.hooks') === false && !options.force) return;
 
   const needsHooks = backend !== 'local' || (await anotherTeamIsOnGit(draft.workspace));

@@ -103,7 +103,7 @@ function memberOfRow(table: Table, { cells, line }: Row): Member | undefined {
     role: cell('role'),
     status: cell('status', 'badge'),
     notes: cell('notes', 'expertise', 'focus', 'scope', 'description'),
-    folder: /agents[\\/]([\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*)[\\/]/u.exec(cell('charter'))?.[1],
+    folder: /agents[\\/]([a-z0-9\u00c0-\uffff][\w.\u00c0-\uffff-]*)[\\/]/i.exec(cell('charter'))?.[1],
   });
 }
 

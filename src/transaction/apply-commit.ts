@@ -11,7 +11,7 @@ import type { CommitEdit, FileEdit } from './plan.ts';
 export async function applyCommit(
   git: GitRepository,
   root: string,
-  { message, head, index }: CommitEdit,
+  { message, signed, head, index }: CommitEdit,
 ): Promise<void> {
   const inRepository = (edit: FileEdit): string =>
     relativePath(git.checkout.root, path.resolve(root, edit.path));
@@ -43,5 +43,5 @@ export async function applyCommit(
   const tree = await treeOf(git, parent);
   const changes = await entriesFor(head, (file) => findEntry(git, tree, file));
   if (changes.length > 0)
-    await commitOnBranch(git, { tree: await updateTree(git, tree, changes), parent, message });
+    await commitOnBranch(git, { tree: await updateTree(git, tree, changes), parent, message, signed });
 }

@@ -58,7 +58,8 @@ export function commitDraft(
       async (file) => index.get(file) && (await git.readObject(index.get(file)!.id)).content,
     );
     const head = stageOnly ? [] : await editsTo((file) => readFile(git, tree, file));
-    return head.length + staged.length > 0 ? { message, head, index: staged } : undefined;
+    const signed = (await draft.gitConfig()).flag('commit.gpgsign') === true;
+    return head.length + staged.length > 0 ? { message, signed, head, index: staged } : undefined;
   };
 }
 

@@ -29,6 +29,7 @@ export interface GitConfigEdit extends Edit<string> {
 /** A change to the user's branch and index. The contents are git's, which can differ from the work tree's. */
 export interface CommitEdit {
   message: string;
+  signed: boolean;
   head: FileEdit[];
   index: FileEdit[];
 }
@@ -82,6 +83,7 @@ export function reversedPlan({ refs, state, gitConfig, files, commit, move, ...r
     gitConfig: gitConfig.map(reversed),
     files: files.map(reversedFile),
     commit: commit && {
+      ...commit,
       message: `Undo: ${commit.message.split('\n')[0]}`,
       head: commit.head.map(reversedFile),
       index: commit.index.map(reversedFile),

@@ -1,6 +1,6 @@
 import type { BackendName } from '../backends/backend-name.ts';
-import { classOf } from '../backends/ownership.ts';
-import { readIndex } from '../git/user-branch.ts';
+import { TreeSnapshot } from '../backends/tree-snapshot.ts';
+import { findEntry, folderId } from '../git/tree.ts';
 import { newlineOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { inRepository, stillIgnored } from '../transaction/still-ignored.ts';
@@ -55,18 +55,15 @@ export async function planGitRules(draft: Draft, backend: BackendName): Promise<
 async function logsAreTracked(draft: Draft): Promise<boolean> {
   const { git, folderName } = draft.workspace;
   if (!git) return false;
-  const prefix = `${inRepository(draft, folderName)}/`;
-  const tracked = [...(await readIndex(git, [prefix])).keys()].filter((file) => file.startsWith(prefix));
-  if (!tracked.some((file) => classOf(file.slice(prefix.length)) === 'logs' && !file.endsWith('/.gitkeep')))
-    return false;
-  return (
-    (
-      await stillIgnored(
-        draft,
-        LOGS.map((folder) => `${folderName}/${folder}new.md`),
-      )
-    ).size === 0
+  const head = await TreeSnapshot.at(git, await git.resolve('HEAD'));
+  const team = new TreeSnapshot(
+    git,
+    folderId(await findEntry(git, head.tree, inRepository(draft, folderName))),
   );
+  const tracked = await Promise.all(LOGS.map((folder) => team.list(folder)));
+  if (tracked.flat().every((name) => name === '.gitkeep')) return false;
+  const newLogs = LOGS.map((folder) => `${folderName}/${folder}new.md`);
+  return (await stillIgnored(draft, newLogs)).size === 0;
 }
 
 function editRules(draft: Draft, file: string, { add, remove }: { add: string[]; remove: string[] }): void {

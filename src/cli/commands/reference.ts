@@ -29,7 +29,7 @@ export default defineCommand({
         ],
       ),
     ].join('\n\n');
-    return { data: text, text };
+    return { data: all.map(({ name, summary }) => ({ name, summary })), text };
   },
 });
 

@@ -46,7 +46,7 @@ export async function runShell(workspace: Workspace, cli: AgentCli): Promise<num
       else if (!(await shell.send(line, turn.signal))) failed = true;
     } catch (error) {
       failed = true;
-      printError(`${styled('red', '✗', process.stderr)} ${messageOf(error)}`);
+      printError(`${styled('red', '✗', 'stderr')} ${messageOf(error)}`);
     }
     turn = undefined;
   };

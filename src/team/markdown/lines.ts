@@ -2,6 +2,7 @@ import { oneLine as onOneLine } from '../../text.ts';
 import { fencedLines } from '../../merge/fences.ts';
 import { parseHeading } from '../../merge/headings.ts';
 import { splitLines } from '../../merge/lines.ts';
+import { isPlainAscii } from '../../text.ts';
 
 /** A line of prose: outside code fences and comments, and not blank. */
 export interface Line {
@@ -52,6 +53,7 @@ function headingAt(text: string, above = '', below = ''): Line['heading'] {
 
 /** A heading, column or field name without its case, emoji and punctuation. */
 export function labelOf(text: string): string {
+  if (isPlainAscii(text)) return (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).join(' ');
   return (
     text
       .normalize('NFC')
