@@ -1,6 +1,8 @@
+import { isSupport } from '../roles.ts';
 import type { Member } from '../roster.ts';
 import type { RoutingRule } from '../routing.ts';
 import { ranker, type Ranked } from './rank.ts';
+import { spelledOut } from './terms.ts';
 
 /** A rule whose owners are on this team. */
 export interface LiveRule extends RoutingRule {
@@ -50,13 +52,14 @@ export async function matchPaths(rules: LiveRule[], paths: string[]): Promise<Ru
 
 /** The best rule for the text, and one more for each clause that clearly asks for another kind of work. */
 export function matchWork(rules: LiveRule[], text: string): RuleMatch {
-  const rank = ranker(
-    rules.filter(({ kind, globs }) => kind === 'work' || (kind === 'path' && !/[./]/.test(globs.join('')))),
-    ({ subject, examples, members }) => ({ subject, details: examples, owner: members[0]!.name }),
-  );
+  const rank = ranker(rules.filter(isMatchedByWords), ({ subject, examples, members }) => ({
+    subject,
+    details: examples,
+    owner: members[0]!.name,
+  }));
   // A person or @copilot answers much later than an agent, so one stray word is not enough to wait for them.
   const fits = (words: string): Ranked<LiveRule>[] => {
-    const ranked = rank(words);
+    const ranked = rank(spelledOut(words));
     const kindOf = ({ item }: Ranked<LiveRule>): Member['kind'] => item.members[0]!.kind;
     const anAgentFits = ranked.some((match) => kindOf(match) === 'agent');
     return ranked.filter(
@@ -78,6 +81,12 @@ export function matchWork(rules: LiveRule[], text: string): RuleMatch {
   const chosen =
     first && further.length > 0 && !whole ? [first, ...further].map(({ item }) => item) : fitting.slice(0, 1);
   return { chosen, fitting };
+}
+
+function isMatchedByWords({ kind, globs, examples, members }: LiveRule): boolean {
+  // "Session logging | Scribe | Automatic" describes a background duty, and claims no requests.
+  if (members.every(isSupport) && /\bautomatic/i.test(examples)) return false;
+  return kind === 'work' || (kind === 'path' && !/[./]/.test(globs.join('')));
 }
 
 /** The words of a text that look like paths. */

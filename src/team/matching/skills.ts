@@ -8,11 +8,12 @@ import type { Choice, Request } from './choice.ts';
 import { matchWork, type LiveRule } from './domain.ts';
 import { memberCalled } from './named.ts';
 import { ranker } from './rank.ts';
+import { matchRole } from './role-vocabulary.ts';
 
 /** A word of a skill's name or domain is enough, and so are two of its description. */
 const SKILL_THRESHOLD = 2;
 
-/** The holder of the skill that fits the work or, with no such skill, the agent whose charter covers it. */
+/** The holder of the skill that fits the work or, with no such skill, the agent whose charter or role covers it. */
 export async function matchSkills(
   { workspace, snapshot, roster, text }: Request,
   rules: LiveRule[],
@@ -63,5 +64,14 @@ export async function matchSkills(
       };
   }
   const others = experts(text);
-  return others[0] && { members: [others[0]], others, reason: `It is within ${others[0].name}'s expertise.` };
+  if (others[0])
+    return { members: [others[0]], others, reason: `It is within ${others[0].name}'s expertise.` };
+  const usual = matchRole(roster, text);
+  return (
+    usual && {
+      members: [usual],
+      others: [usual],
+      reason: `It is usual work for ${usual.name}, as ${usual.role}.`,
+    }
+  );
 }

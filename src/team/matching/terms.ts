@@ -4,7 +4,7 @@ import { forEachWord, termsOfWord } from '../../memory/search/terms.ts';
 const FILLER = new Set(
   `a about add after all also an and any anything are as at be before build by can change changes check could create do does
   fix for from get handle handles has have help how i if implement improve in into involving is it its make me my need
-  needs new no not of on or our out please project s set should so some t task tasks than that the their them then there
+  needs new next no not of on or our out please project s set should so some t task tasks than that the their them then there
   these they this those to touching up update us use using want was we what when where which who why will with work would
   write writing you your`.split(/\s+/),
 );
@@ -33,4 +33,27 @@ export function termsOf(text: string): string[] {
       for (const term of termsOfWord(SAME_THING.get(lower) ?? lower, true)) terms.add(term);
   });
   return [...terms];
+}
+
+/** Where the main phrase of a request ends, and its circumstances begin. */
+const MAIN_PHRASE_END =
+  /[,.:;?!]\s| (?:about|after|and|are|for|from|in|is|of|on|that|to|when|where|which|with) /i;
+
+/**
+ * The term that a request is mainly about: its first word, as in "test the API", or after filler the last of
+ * the main phrase, as in "write integration tests for the API".
+ */
+export function focusOf(text: string): string | undefined {
+  const phrase = text.trim().split(MAIN_PHRASE_END, 1)[0]!;
+  return termsOf(phrase.split(' ', 1)[0]!)[0] ?? termsOf(phrase).at(-1) ?? termsOf(text)[0];
+}
+
+/** Spells out what a turn of phrase implies, in the words that routing tables use. */
+export function spelledOut(request: string): string {
+  return request
+    .replace(
+      /^(?:(?:how )?(?:should|shall) we|is it (?:a good idea|worth|better)|decide)\b/i,
+      'architecture decision, $&',
+    )
+    .replace(/\b(?:the|our|nightly) builds?\b/gi, '$& CI');
 }
