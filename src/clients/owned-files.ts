@@ -7,27 +7,31 @@ import { copilot } from './hosts/copilot.ts';
 import { builtInSkills, shippedText, type GeneratedFile } from './shipped.ts';
 
 const WORKFLOWS = ['squad-triage.yml', 'sync-squad-labels.yml'];
-const WORKFLOW_SCRIPT = 'issue-routing.cjs';
+const SCRIPT_INDENT = ' '.repeat(12);
 
 /** The files that `squad upgrade` keeps current, as this version ships them. */
 export async function ownedFiles(
   draft: Draft,
   { workflows }: { workflows?: boolean },
 ): Promise<GeneratedFile[]> {
-  const shipped = (path: string, file: string): GeneratedFile => ({
-    path,
-    content: shippedText(file, { folder: draft.folderName }),
-  });
-  const files = [shipped(draft.pathOf('templates/charter.md'), 'clients/charter.md')];
+  const folder = draft.folderName;
+  const files = [
+    { path: draft.pathOf('templates/charter.md'), content: shippedText('clients/charter.md', { folder }) },
+  ];
   if (configuredHosts(draft.config(), (file) => draft.files.exists(file)).includes(copilot))
     files.unshift(...copilotFiles((await teamAgents(draft)).coordinator));
-  if (workflows) {
-    files.push(
-      ...WORKFLOWS.map((name) => shipped(`.github/workflows/${name}`, `workflows/${name}`)),
-      shipped(draft.pathOf(`templates/${WORKFLOW_SCRIPT}`), `workflows/${WORKFLOW_SCRIPT}`),
-    );
-  }
-  return files;
+  return workflows ? [...files, ...workflowFiles(folder)] : files;
+}
+
+/** Each workflow holds its whole script, so that it needs no other file. */
+function workflowFiles(folder: string): GeneratedFile[] {
+  const readTeam = shippedText('workflows/read-team.cjs', { folder })
+    .replace(/^(?=.)/gm, SCRIPT_INDENT)
+    .trim();
+  return WORKFLOWS.map((name) => ({
+    path: `.github/workflows/${name}`,
+    content: shippedText(`workflows/${name}`, { folder, readTeam }),
+  }));
 }
 
 export function copilotFiles({ description, prompt }: Agent): GeneratedFile[] {

@@ -12,12 +12,13 @@ const UPSTREAM = { '.github/agents/squad.agent.md': '---\nname: Squad\n---\n<!--
 const names = ({ members }) => members.map(({ name }) => name);
 
 test('the largest team fits in 40 files, and a rerun changes nothing and offers the upgrade', () => {
-  const box = Sandbox.repository().write(FULL_STACK);
+  const project = { ...FULL_STACK, '.vscode/settings.json': '{}' };
+  const box = Sandbox.repository().write(project);
   const result = box.json('init', '--workflows');
   expect(result.members).toHaveLength(7);
   expect(result.members.find(({ role }) => role === 'Frontend Dev').reason).toContain('React');
   const before = box.fingerprint();
-  expect(Object.keys(before).length - Object.keys(FULL_STACK).length).toBeLessThanOrEqual(40);
+  expect(Object.keys(before).length - Object.keys(project).length).toBeLessThanOrEqual(40);
   expect(box.squad('init', '--preset', 'default')).toContain('"squad upgrade"');
   expect(box.squad('upgrade')).toContain('Already up to date');
   expect(box.fingerprint()).toEqual(before);

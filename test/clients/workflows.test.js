@@ -24,11 +24,15 @@ async function callsOf(name, payload) {
   const github = { rest: { issues }, paginate: async () => [{ name: 'Squad:Wren' }] };
   const script = new AsyncFunction(
     'require',
+    'process',
     'github',
     'context',
     stepsOf(workflow(name)).at(-1).with.script,
   );
-  await script(createRequire(box.path('index.js')), github, { repo: { owner: 'o', repo: 'r' }, payload });
+  await script(createRequire(box.path('index.js')), { env: { GITHUB_WORKSPACE: box.dir } }, github, {
+    repo: { owner: 'o', repo: 'r' },
+    payload,
+  });
   return calls;
 }
 
