@@ -16,7 +16,14 @@ export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined):
 
 /** Text for parsing: no BOM, LF line endings. To edit a file in place, keep its own bytes instead. */
 export function plainText(bytes: Uint8Array | undefined): string {
-  return (bytes ? toBytes(bytes).toString() : '').replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  const text = (bytes ? toBytes(bytes).toString() : '').replace(/^\ufeff/, '');
+  return text.replaceAll(endsLinesWithCr(text) ? '\r' : '\r\n', '\n');
+}
+
+/** Whether CR alone ends the lines. Beside any LF but a final one, a lone CR is just a character. */
+export function endsLinesWithCr(text: string): boolean {
+  const body = text.trimEnd();
+  return !body.includes('\n') && body.includes('\r');
 }
 
 export function newlineOf(text: string): '\n' | '\r\n' {

@@ -1,7 +1,8 @@
 import type { Snapshot } from '../backends/snapshot.ts';
 import { MissingError } from '../errors.ts';
-import { plainText, slugify } from '../text.ts';
+import { slugify } from '../text.ts';
 import { plain, proseLines, withoutBullet, type Line } from './markdown/lines.ts';
+import { readDocument } from './markdown/read.ts';
 import { columnOf, tablesOf, type Row, type Table } from './markdown/tables.ts';
 
 export interface Member {
@@ -45,10 +46,10 @@ export function rosterEntries(text: string): Member[] {
 
 /** The roster, with each agent's `id` spelt as its folder is. Empty when there is no `team.md`. */
 export async function readRoster(snapshot: Snapshot): Promise<Member[]> {
-  const [team, names] = await Promise.all([snapshot.read('team.md'), snapshot.list('agents')]);
+  const [team, names] = await Promise.all([readDocument(snapshot, 'team.md'), snapshot.list('agents')]);
   const exact = new Set(names);
   const folders = new Map(names.map((folder) => [slugify(folder), folder]));
-  return parseRoster(plainText(team)).map((member) =>
+  return parseRoster(team).map((member) =>
     member.kind !== 'agent' || exact.has(member.id)
       ? member
       : { ...member, id: folders.get(slugify(member.id)) ?? folders.get(slugify(member.name)) ?? member.id },

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../backends/snapshot.ts';
-import { plainText } from '../text.ts';
 import { fieldOf, plain, proseLines, withoutBullet, type Line } from './markdown/lines.ts';
+import { readDocument } from './markdown/read.ts';
 import { columnOf, tablesOf, type Table } from './markdown/tables.ts';
 
 export interface RoutingRule {
@@ -48,7 +48,7 @@ export function parseRouting(text: string): Routing {
 }
 
 export async function readRouting(snapshot: Snapshot): Promise<Routing> {
-  return parseRouting(plainText(await snapshot.read('routing.md')));
+  return parseRouting(await readDocument(snapshot, 'routing.md'));
 }
 
 export function routingColumns(table: Table): RoutingColumns | undefined {

@@ -6,7 +6,7 @@ import { packagePath } from '../package-path.ts';
 import { sha256 } from '../team/casting/managed.ts';
 import { charterKey, parseCharter } from '../team/charter.ts';
 import { refuseIfGenerated } from '../team/generated.ts';
-import { editDocument } from '../team/markdown/edit.ts';
+import { editableText, editDocument } from '../team/markdown/edit.ts';
 import { addRosterRow } from '../team/roster-edits.ts';
 import { findMember, parseRoster } from '../team/roster.ts';
 import { formatJson, parseJson, plainText, slugify } from '../text.ts';
@@ -83,7 +83,7 @@ const planAddition: Step = async (draft, id, team, known) => {
   const charter = fs.readFileSync(packagePath(`templates/upgrade/${id}-charter.md`), 'utf8');
   if (!(await draft.state.exists(key))) draft.state.write(key, charter);
   const { name, role } = parseCharter(charter);
-  const { text, line } = addRosterRow(team.toString(), {
+  const { text, line } = addRosterRow(editableText(team), {
     name: name!,
     role: role!,
     charter: draft.pathOf(key),
@@ -114,7 +114,7 @@ const planRemoval: Step = async (draft, id, team, provenance) => {
   const listed = findMember(parseRoster(plainText(team)), id);
   const added = provenance?.additions.find((addition) => addition.id === id);
   if (!provenance || !added) return listed ? 'kept' : 'absent';
-  const lines = team.toString().split(/(?<=\n)/);
+  const lines = editableText(team).split(/(?<=\n)/);
   // A formatter that aligns the table has not made the row someone else's.
   const at = lines.findIndex((line) => line.replace(/\s/g, '') === added.line.replace(/\s/g, ''));
   if (at < 0 && listed) return 'kept';
@@ -123,7 +123,7 @@ const planRemoval: Step = async (draft, id, team, provenance) => {
   const backup = await draft.state.read(BACKUP);
   const restorable =
     additions.length === 0 && !provenance.diverged && backup && sha256(backup) === provenance.originalSha256;
-  await write(draft, restorable ? backup.toString() : lines.filter((_, index) => index !== at).join(''), {
+  await write(draft, restorable ? editableText(backup) : lines.filter((_, index) => index !== at).join(''), {
     ...provenance,
     additions,
   });
@@ -137,8 +137,10 @@ function othersIn({ additions }: Provenance, id: string): Provenance['additions'
 async function write(draft: Draft, team: string, provenance: Provenance): Promise<void> {
   const { state } = draft;
   await editDocument(draft, 'team.md', () => team);
-  if (provenance.additions.length > 0)
-    return state.write(PROVENANCE, formatJson({ ...provenance, appliedSha256: sha256(team) }));
+  if (provenance.additions.length > 0) {
+    const appliedSha256 = sha256((await state.read('team.md'))!);
+    return state.write(PROVENANCE, formatJson({ ...provenance, appliedSha256 }));
+  }
   state.delete(PROVENANCE);
   state.delete(BACKUP);
 }

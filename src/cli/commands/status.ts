@@ -47,7 +47,7 @@ function rowsOf({
       'Conflicts',
       `${some(conflicts.map(({ key }) => key))}. Both versions are kept; see "squad conflicts".`,
     ]);
-  rows.push(...waiting.map((item) => ['Waiting', describeWaiting(item)]));
+  rows.push(...waiting.map((item) => ['Handoff', describeWaiting(item)]));
   if (napIsDue) rows.push(['Nap', 'due. Run "squad nap" to fold the inbox and archive old entries.']);
   return rows;
 }

@@ -1,18 +1,24 @@
 import { isUtf8 } from 'node:buffer';
 import { CorruptError } from '../../errors.ts';
 import { joinLines, splitLines } from '../../merge/lines.ts';
-import { newlineOf, withNewlinesOf } from '../../text.ts';
+import { endsLinesWithCr, newlineOf, withNewlinesOf } from '../../text.ts';
 import type { Draft } from '../../transaction/draft.ts';
 
-/** Rewrites one of the team's files through `edit`, which gets its exact text, or '' if it is missing. */
+/** Rewrites one of the team's files through `edit`, which gets its `editableText`, or '' if it is missing. */
 export async function editDocument(draft: Draft, key: string, edit: (text: string) => string): Promise<void> {
   const bytes = (await draft.state.read(key)) ?? Buffer.alloc(0);
-  const before = bytes.toString();
+  const before = editableText(bytes);
   const after = edit(before);
   if (after === before) return;
   if (!isUtf8(bytes))
     throw new CorruptError(`${draft.pathOf(key)} is not UTF-8. Save it as UTF-8, then try again.`);
-  draft.state.write(key, after);
+  draft.state.write(key, endsLinesWithCr(bytes.toString()) ? after.replaceAll('\n', '\r') : after);
+}
+
+/** A file's exact text, but with LF where CR alone ends its lines. `editDocument` puts those back. */
+export function editableText(bytes: Buffer): string {
+  const text = bytes.toString();
+  return endsLinesWithCr(text) ? text.replaceAll('\r', '\n') : text;
 }
 
 export function insertAfter(text: string, index: number, addition: string): string {
