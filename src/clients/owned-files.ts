@@ -25,7 +25,7 @@ export async function ownedFiles(
 
 /** Each workflow holds its whole script, so that it needs no other file. */
 function workflowFiles(folder: string): GeneratedFile[] {
-  const readTeam = shippedText('workflows/read-team.cjs', { folder })
+  const readTeam = shippedText('workflows/read-team.js.txt', { folder })
     .replace(/^(?=.)/gm, SCRIPT_INDENT)
     .trim();
   return WORKFLOWS.map((name) => ({
