@@ -7,7 +7,7 @@ const ROUTING = `| Domain | Agent | Examples |
 | Architecture, code review | Wren | what to do next |
 | Core library and integrations | Fern | "fix the upload logic" |
 | Testing | Moss | unit tests |
-| Requirements | Sage | "what is missing from the wish list" |
+| Requirements, analysis | Sage | "what is missing from the wish list" |
 | CI and releases | Birch | pipelines |
 | Session logging | Scribe | Automatic, never routed |
 `;
@@ -27,6 +27,8 @@ test.each([
   ['remove dead code from the modal', 'Reed'],
   ['show an icon next to the price', 'Reed'],
   ['the session log query is wrong', 'Fern'],
+  ['address the review of PR 12: the endpoint drops a field', 'Fern'],
+  ['feasibility of an offline mode', 'Sage'],
   ['the build is red', 'Birch'],
   ['fix a typo in the changelog', 'Ivy'],
   // Two developers could do it, so the Lead chooses.

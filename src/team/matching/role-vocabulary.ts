@@ -19,7 +19,7 @@ const VOCABULARY: Partial<Record<RoleId, string>> = {
 };
 const CODERS = new Set<RoleId | undefined>(['developer', 'backend', 'frontend']);
 /** These verbs say nothing about the subject, but they do ask for code. */
-const ASKS_FOR_CODE = /^(?:please )?(?:implement|debug|refactor)\b/i;
+const ASKS_FOR_CODE = /^(?:please )?(?:address|implement|debug|refactor)\b/i;
 
 /** The one agent whose role usually does such work. Where several share the role, the choice is the Lead's. */
 export function matchRole(roster: readonly Member[], text: string): Member | undefined {

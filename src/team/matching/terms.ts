@@ -50,7 +50,12 @@ export function focusOf(text: string): string | undefined {
 
 /** Spells out what a turn of phrase implies, in the words that routing tables use. */
 export function spelledOut(request: string): string {
-  return request
+  // "Address the review of PR 12" asks for the changes, not for another review.
+  const work = /^(?:address|apply|implement)\b/i.test(request)
+    ? request.replace(/\b(?:review|PR|pull request)\b/gi, '')
+    : request;
+  return work
+    .replace(/^(?:analy[sz]e|audit|feasibility|research)\b/i, '$& analysis')
     .replace(
       /^(?:(?:how )?(?:should|shall) we|is it (?:a good idea|worth|better)|decide)\b/i,
       'architecture decision, $&',
