@@ -52,6 +52,11 @@ export function readInUse(
   return name && name !== 'local' ? { name, slug } : undefined;
 }
 
+/** The slug of the team's refs. The config of an older commit may not have it yet. */
+export function slugOf(team: Pick<AuthorityQuery, 'config' | 'controlDir' | 'teamPath'>): string | undefined {
+  return readInUse(team.controlDir, team.teamPath)?.slug ?? team.config.stateSlug;
+}
+
 /** The git backend that is the authority, or undefined if plain files are. */
 export async function gitAuthority(query: AuthorityQuery): Promise<Authority | undefined> {
   const { git, config, controlDir, teamPath } = query;

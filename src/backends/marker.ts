@@ -8,6 +8,7 @@ import type { Key } from './key.ts';
 export const MARKER_KEY = '.squad-state.json' as Key;
 export const STATE_FORMAT = 1;
 
+const commitId = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
 const formatSchema = z.object({ format: z.number() });
 const markerSchema = z.object({
   /** Where the team's memory is. If that is not this ref, the team has left it. */
@@ -16,7 +17,9 @@ const markerSchema = z.object({
   generation: z.int(),
   shareLogs: z.boolean(),
   /** The last commit before the team left this ref. Its tree is the merge base for all that follows. */
-  leftAt: z.optional(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
+  leftAt: z.optional(commitId),
+  /** The commits up to which later writes have been carried over. Clones that carry at once add one each. */
+  carried: z.optional(z.array(commitId)),
 });
 
 export type Marker = z.infer<typeof markerSchema>;
@@ -37,12 +40,17 @@ export function parseMarker(bytes: Buffer): Marker {
   return marker;
 }
 
-export function formatMarker({ backend, generation, shareLogs, leftAt }: Marker): Buffer {
-  return Buffer.from(formatJson({ format: STATE_FORMAT, backend, generation, shareLogs, leftAt }));
+export function formatMarker({ backend, generation, shareLogs, leftAt, carried }: Marker): Buffer {
+  return Buffer.from(formatJson({ format: STATE_FORMAT, backend, generation, shareLogs, leftAt, carried }));
 }
 
-/** The marker of the later move. The choice is the same in either order. */
-export function laterMarker(a: Buffer | undefined, b: Buffer | undefined): Buffer | undefined {
+/** The marker of the later move, with what either side has carried since. The result is the same in either order. */
+export function mergeMarkers(a: Buffer | undefined, b: Buffer | undefined): Buffer | undefined {
   if (!a || !b) return a ?? b;
-  return (parseMarker(a).generation - parseMarker(b).generation || Buffer.compare(a, b)) > 0 ? a : b;
+  const [first, second] = [parseMarker(a), parseMarker(b)];
+  const later = (first.generation - second.generation || Buffer.compare(a, b)) > 0 ? a : b;
+  const carried = [...new Set([...(first.carried ?? []), ...(second.carried ?? [])])].sort();
+  return first.generation === second.generation && carried.length > 0
+    ? formatMarker({ ...parseMarker(later), carried })
+    : later;
 }

@@ -4,6 +4,7 @@ import { configAt, trackedFolder } from '../backends/committed-memory.ts';
 import type { Key } from '../backends/key.ts';
 import { belongsOnBackend } from '../backends/ownership.ts';
 import type { SquadConfig } from '../backends/config.ts';
+import { stateRemoteName } from '../backends/state-remotes.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import { nulSeparated } from '../git/run-git.ts';
@@ -57,7 +58,7 @@ async function arrivingConfig(
   if (workspace.customBackend) return undefined;
   // Not through the open `cat-file`: a branch without an upstream would end it.
   const { stdout } = await git.try(['rev-parse', '--verify', '--quiet', '@{upstream}']);
-  const remote = `refs/remotes/${(await git.config()).get('squad.remote') ?? 'origin'}`;
+  const remote = `refs/remotes/${stateRemoteName(await git.config())}`;
   const defaults = ['HEAD', 'main', 'master'].map((name) => `${remote}/${name}`);
   for (const commit of ['MERGE_HEAD', stdout.toString().trim(), ...defaults].filter(Boolean)) {
     const config = await configAt(

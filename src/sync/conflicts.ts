@@ -1,10 +1,8 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Key } from '../backends/key.ts';
 import type { Snapshot } from '../backends/snapshot.ts';
 import { CorruptError } from '../errors.ts';
-import type { Conflict } from '../merge/merge-content.ts';
-import { formatJson, parseJson } from '../text.ts';
+import { parseJson } from '../text.ts';
 
 /** A file that two people changed in ways that disagree. Both versions were kept. */
 export interface OpenConflict {
@@ -18,21 +16,6 @@ export interface OpenConflict {
 }
 
 const recordSchema = z.object({ key: z.string(), title: z.string() });
-
-/** The files that record `conflicts`. Names and bytes follow from the conflict, so every clone writes the same. */
-export function conflictRecords(key: string, conflicts: readonly Conflict[]): Map<Key, Buffer> {
-  const records = new Map<Key, Buffer>();
-  for (const { title, displaced } of conflicts) {
-    const record = Buffer.from(formatJson({ key, title }));
-    const hash = createHash('sha256')
-      .update(record)
-      .update(displaced ?? '');
-    const name = `conflicts/${hash.digest('hex').slice(0, 16)}`;
-    records.set(`${name}.json` as Key, record);
-    if (displaced) records.set(`${name}.other` as Key, displaced);
-  }
-  return records;
-}
 
 /** The conflicts that nobody has settled, one per key, sorted. */
 export async function readConflicts(snapshot: Snapshot): Promise<OpenConflict[]> {

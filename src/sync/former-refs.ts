@@ -1,18 +1,16 @@
-import type { Authority } from '../backends/authority.ts';
+import { slugOf, type Authority } from '../backends/authority.ts';
 import { stateRef } from '../backends/backend-name.ts';
 import { unsafeName, type Key } from '../backends/key.ts';
 import { formatMarker, MARKER_KEY } from '../backends/marker.ts';
 import { placeOf } from '../backends/ownership.ts';
 import { TreeSnapshot } from '../backends/tree-snapshot.ts';
 import type { Workspace } from '../backends/workspace.ts';
-import { treeOf } from '../git/commit.ts';
-import { diffTrees } from '../git/diff-trees.ts';
 import type { ObjectId, RefName } from '../git/repository.ts';
+import { sameBytes } from '../text.ts';
 import { change } from '../transaction/change.ts';
+import { setMerged } from '../transaction/hand-over.ts';
+import { LeftState } from '../transaction/left-state.ts';
 import { openHome } from '../transaction/memory-home.ts';
-import { conflictRecords } from './conflicts.ts';
-import { mergeValue, readVersions } from './merge-state-trees.ts';
-import { slugOf } from './sync-status.ts';
 
 /** The state refs in this clone that held the team's memory before it moved. */
 export async function formerRefs(workspace: Workspace, authority: Authority): Promise<RefName[]> {
@@ -30,8 +28,8 @@ export async function formerRefs(workspace: Workspace, authority: Authority): Pr
 }
 
 /**
- * Merges what reached `ref` after the team left it into the present backend, and moves the marker's `leftAt`
- * forward so that no clone carries it again. Until the marker of the move arrives, the base is `shared`, the
+ * Merges what reached `ref` after the team left it into the present backend, and notes that in the
+ * marker so that no clone carries it again. Until the marker of the move arrives, the base is `shared`, the
  * last commit that the remote had from this clone. Gives the keys that were carried.
  */
 export function carryForward(
@@ -50,21 +48,20 @@ export function carryForward(
     const former = await TreeSnapshot.at(git, await git.resolveRef(ref));
     const marker = await former.marker();
     if (!marker || ref === authority.ref || marker.generation > authority.generation) return [];
-    const base = marker.leftAt ? await git.resolve(`${marker.leftAt}^{commit}`) : shared;
-    if (!base) return [];
+    const left = await LeftState.of(git, marker.leftAt ? marker : { leftAt: shared });
+    if (!left) return [];
 
     const home = await openHome(draft, authority.ref);
     const carried: string[] = [];
-    for (const { path, before, after } of await diffTrees(git, await treeOf(git, base), former.tree)) {
-      if (!isCarried(path, authority)) continue;
-      const [old, theirs] = await readVersions(git, [before, after, undefined]);
-      const { content, conflicts } = mergeValue(path, old, await home.snapshot.readKey(path), theirs);
-      home.set(path, content);
-      for (const [key, record] of conflictRecords(path, conflicts)) home.set(key, record);
-      carried.push(path);
+    for (const key of await left.changedIn(former.tree)) {
+      if (!isCarried(key, authority)) continue;
+      const [base, theirs] = [await left.readCarried(key), await former.readKey(key)];
+      if (sameBytes(base, theirs)) continue;
+      setMerged(draft, home, key, [base, await home.snapshot.readKey(key), theirs]);
+      carried.push(key);
     }
     if (carried.length > 0 && marker.leftAt)
-      (await draft.store(ref)).set(MARKER_KEY, formatMarker({ ...marker, leftAt: former.commit }));
+      (await draft.store(ref)).set(MARKER_KEY, formatMarker({ ...marker, carried: [former.commit!] }));
     return carried;
   });
 }

@@ -1,6 +1,6 @@
 import { unsafeName } from '../backends/key.ts';
 import { writeChanges } from '../backends/git-backend.ts';
-import { laterMarker, MARKER_KEY } from '../backends/marker.ts';
+import { MARKER_KEY, mergeMarkers } from '../backends/marker.ts';
 import type { ObjectId, ObjectStore } from '../git/repository.ts';
 import {
   FILE_MODE,
@@ -13,7 +13,7 @@ import {
 } from '../git/tree.ts';
 import { MAX_VALUE_BYTES } from '../limits.ts';
 import { mergeContent, type Conflict, type Merged } from '../merge/merge-content.ts';
-import { conflictRecords } from './conflicts.ts';
+import { conflictRecords } from '../transaction/conflict-records.ts';
 
 /** Base, ours and theirs. `undefined` is a missing file or an empty tree. */
 export type Versions = readonly [ObjectId | undefined, ObjectId | undefined, ObjectId | undefined];
@@ -84,8 +84,8 @@ function fileId(entry: TreeEntry | undefined): ObjectId | undefined {
   return isFile(entry) ? entry.id : undefined;
 }
 
-export function mergeValue(key: string, base?: Buffer, ours?: Buffer, theirs?: Buffer): Merged {
-  if (key === MARKER_KEY) return { content: laterMarker(ours, theirs), conflicts: [] };
+function mergeValue(key: string, base?: Buffer, ours?: Buffer, theirs?: Buffer): Merged {
+  if (key === MARKER_KEY) return { content: mergeMarkers(ours, theirs), conflicts: [] };
   const merged = mergeContent(key, base, ours, theirs);
   if (!ours || !theirs || (merged.content?.length ?? 0) <= MAX_VALUE_BYTES) return merged;
   const [content, displaced] = [ours, theirs].sort(Buffer.compare);

@@ -26,7 +26,7 @@ export async function signUnpublished(
       const commit = await readCommit(git, id);
       const parents = commit.parents.map((parent) => copies.get(parent) ?? parent);
       if (commit.signed && parents.join() === commit.parents.join()) continue;
-      const tree = await withCopiedLeftAt(git, commit.tree, copies);
+      const tree = await withCopiedMarker(git, commit.tree, copies);
       copies.set(id, await commitTree(git, { ...commit, tree, parents }, sign, network));
     }
   };
@@ -47,16 +47,16 @@ export async function signUnpublished(
 }
 
 /** A marker that names a replaced commit must name its copy, which is the one that other clones get. */
-async function withCopiedLeftAt(
+async function withCopiedMarker(
   git: GitRepository,
   tree: ObjectId,
   copies: Map<string, ObjectId>,
 ): Promise<ObjectId> {
   const marker = await new TreeSnapshot(git, tree).marker();
-  const leftAt = copies.get(marker?.leftAt ?? '');
-  return marker && leftAt
-    ? writeChanges(git, tree, new Map([[MARKER_KEY, formatMarker({ ...marker, leftAt })]]))
-    : tree;
+  if (!marker?.leftAt) return tree;
+  const copyOf = (commit: string): string => copies.get(commit) ?? commit;
+  const copied = { ...marker, leftAt: copyOf(marker.leftAt), carried: marker.carried?.map(copyOf) };
+  return writeChanges(git, tree, new Map([[MARKER_KEY, formatMarker(copied)]]));
 }
 
 async function commitTree(

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as z from 'zod/mini';
 import { agentNotesPrefix, trackingRef } from '../backends/backend-name.ts';
-import { readInUse } from '../backends/authority.ts';
+import { slugOf } from '../backends/authority.ts';
 import { MARKER_KEY } from '../backends/marker.ts';
 import { forkedFrom, stateRemoteName } from '../backends/state-remotes.ts';
 import type { Workspace } from '../backends/workspace.ts';
@@ -64,11 +64,6 @@ export function recordSync(workspace: Workspace, remote: string, error?: string)
     teamControlFile(workspace, 'last-sync'),
     formatJson({ time: new Date().toISOString(), remote, error }),
   );
-}
-
-/** The slug of the team's refs. The config of an older commit may not have it yet. */
-export function slugOf({ config, controlDir, teamPath }: Workspace): string | undefined {
-  return readInUse(controlDir, teamPath)?.slug ?? config.stateSlug;
 }
 
 export function notesPrefixOf(workspace: Workspace): RefName {

@@ -2,9 +2,11 @@ import type { Key } from '../backends/key.ts';
 import { readCommit } from '../git/commit.ts';
 import { sameBytes } from '../text.ts';
 import type { Draft } from './draft.ts';
-import { knownRemoteCopy, markHandOver, setMerged } from './hand-over.ts';
+import { knownRemoteCopy, markerOf, markHandOver, setMerged } from './hand-over.ts';
 import { openHome, readMemory, refOf } from './memory-home.ts';
 import type { Edit, Home, Plan } from './plan.ts';
+import { commitDraft } from './plan-commit.ts';
+import { returnBase } from './return-base.ts';
 
 /**
  * The part of undoing a move that a plain reversal cannot do: what was written in the new home since is
@@ -16,9 +18,10 @@ export async function reverseMove(
   { from, to }: { from: Home; to: Home },
   reverseRest: (rest: Plan) => Promise<void>,
 ): Promise<void> {
-  const ref = refOf(to);
+  const [ref, oldRef] = [refOf(to), refOf(from)];
   const home = await openHome(draft, ref);
   const now = await readMemory(home.snapshot, to.shareLogs);
+  const left = oldRef && (await returnBase(draft, await markerOf(draft, oldRef), to.shareLogs));
   const generation = draft.authority.generation + 1;
   const inNewHome = ref
     ? plan.state.filter((edit) => edit.ref === ref)
@@ -32,23 +35,36 @@ export async function reverseMove(
     refs: plan.refs.filter(({ name }) => name !== ref),
   });
 
-  const old = await openHome(draft, refOf(from));
+  const old = await openHome(draft, oldRef);
   const restored = await readMemory(old.snapshot, to.shareLogs);
   for (const key of new Set([...now.keys(), ...restored.keys()])) {
     // What the plan itself created, as `init` does, has no earlier self to return to.
     const edit = copied.get(key);
     if (edit && !edit.before && !restored.has(key) && sameBytes(edit.after, now.get(key))) continue;
-    const base = edit && restored.has(key) ? edit.after : restored.get(key);
+    // Entries that the new home held before the move came from neither side, and must come back too.
+    const copy = edit && !edit.before && restored.has(key) ? edit.after : restored.get(key);
+    const base = left ? left.get(key) : copy;
     setMerged(draft, old, key, [base, restored.get(key), now.get(key)]);
   }
 
   if (!ref) for (const key of now.keys()) home.set(key, copied.get(key)?.before);
   const tip = ref && (await draft.ref(ref));
-  const neverUsed =
-    ref &&
-    tip &&
-    (await readCommit(draft.workspace.git!, tip)).parents.length === 0 &&
-    !(await knownRemoteCopy(draft, ref));
-  await (neverUsed ? draft.setRef(ref, undefined) : markHandOver(draft, to, from, generation));
+  const published = ref && (await knownRemoteCopy(draft, ref));
+  const neverUsed = tip && !published && (await readCommit(draft.workspace.git!, tip)).parents.length === 0;
+  await (ref && neverUsed ? draft.setRef(ref, undefined) : markHandOver(draft, to, from, generation));
+  if (published && from.backend === 'local') recordReturnToLocal(draft, plan, from, generation);
+  if (published || (oldRef && (await knownRemoteCopy(draft, oldRef))))
+    draft.workspace.caller.warn('For teammates to follow, push this branch and run "squad sync".');
   draft.move = { from: to, to: from };
+}
+
+/** Plain files have no marker, so only a config that counts this move outranks the marker that teammates have. */
+function recordReturnToLocal(
+  draft: Draft,
+  { commit, message }: Plan,
+  { slug }: Home,
+  generation: number,
+): void {
+  draft.updateConfig({ stateBackend: 'local', stateGeneration: generation, stateSlug: slug });
+  if (commit) commitDraft(draft, { message: `Undo: ${message}`, stageOnly: commit.head.length === 0 });
 }

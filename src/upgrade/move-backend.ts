@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import * as path from 'node:path';
-import { formatInUse, inUseFile, readInUse } from '../backends/authority.ts';
+import { formatInUse, inUseFile, slugOf } from '../backends/authority.ts';
 import { parseBackendName, type BackendName } from '../backends/backend-name.ts';
 import type { Key } from '../backends/key.ts';
 import { UsageError } from '../errors.ts';
 import type { RefName } from '../git/repository.ts';
 import { planHooks } from '../hooks/plan-hooks.ts';
 import { planSyncHold } from '../sync/hold.ts';
+import { migratedFile } from '../sync/publication.ts';
 import { plural } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { knownRemoteCopy, markerOf, markHandOver, mergeInto } from '../transaction/hand-over.ts';
@@ -41,7 +41,7 @@ export async function planBackendMove(
   await planStateTakeover(draft);
   await planGitRules(draft, backend);
 
-  const slug = slugOf(draft, current);
+  const slug = slugForMove(draft, current);
   const from: Home = { backend: current, slug, shareLogs: authority.shareLogs };
   const to: Home = { backend, slug, shareLogs: draft.config().shareLogs === true };
   const isOurs = !authority.ref || (await markerOf(draft, authority.ref));
@@ -96,16 +96,16 @@ async function move(draft: Draft, from: Home, to: Home, allowSecret: boolean): P
   if (target && to.backend !== 'local') {
     draft.files.write(inUseFile(workspace.controlDir, workspace.teamPath), formatInUse(to.backend, to.slug));
     // Lets this clone's hooks publish the ref once the new config has reached the remote.
-    draft.files.write(path.join(workspace.controlDir, `migrated-${path.posix.basename(target)}`), '');
+    draft.files.write(migratedFile(workspace, target), '');
   }
   return new Set([...files.keys(), ...stored.keys()]).size;
 }
 
 /** Upstream gave a team in a subdirectory no slug, so one that is on its branch keeps none. */
-function slugOf(draft: Draft, current: BackendName): string | undefined {
-  const { config, controlDir, teamPath } = draft.workspace;
-  if (current !== 'local') return readInUse(controlDir, teamPath)?.slug ?? config.stateSlug;
-  if (config.stateSlug || !teamPath) return config.stateSlug;
+function slugForMove({ workspace }: Draft, current: BackendName): string | undefined {
+  const { teamPath } = workspace;
+  const known = slugOf(workspace);
+  if (known || current !== 'local' || !teamPath) return known;
   const words: string[] = teamPath.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   // `apps/a-b` and `apps-a/b` must not share a ref.
   if (words.join('/') !== teamPath) words.push(createHash('sha1').update(teamPath).digest('hex').slice(0, 6));
