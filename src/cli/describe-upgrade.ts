@@ -13,6 +13,7 @@ const CASTING: Partial<Record<Upgrade['casting']['form'], string>> = {
 export function describeUpgrade(result: Upgrade, { askedToMove }: { askedToMove: boolean }): string {
   const { from, to, files, directory, casting, backend } = result;
   const scrubbed = directory?.scrubbed.reduce((sum, { addresses }) => sum + addresses, 0);
+  const shared = result.otherFiles.filter((path) => !/(^|\/)\.git\//.test(path));
   const steps = [
     directory && `moved ${plural(directory.files, 'file')} from .ai-team/ to .squad/`,
     scrubbed &&
@@ -20,21 +21,25 @@ export function describeUpgrade(result: Upgrade, { askedToMove }: { askedToMove:
     result.removedTeamRoot && 'Removed obsolete "teamRoot" setting from .squad/config.json.',
     CASTING[casting.form]?.concat(casting.archive ? `; the originals are in ${casting.archive}/` : ''),
     ...files.map((file) => describeFile(file, result)),
-    result.otherFiles.length > 0 && `updated ${result.otherFiles.join(', ')}`,
+    shared.length > 0 && `updated ${shared.join(', ')}`,
+  ].filter(Boolean);
+  const cloneSteps = [
+    shared.length < result.otherFiles.length && "updated this clone's git hooks",
     backend.moved && !askedToMove && `took over the team's memory on the ${backend.to} backend`,
   ].filter(Boolean);
   const current = from === to && !result.fromUpstream && files.length === 0;
   return [
-    ...steps.map((step) => `✅ ${step}`),
+    ...[...steps, ...cloneSteps].map((step) => `✅ ${step}`),
     ...result.foreignWorkflows.map(
       (path) => `Kept ${path}, which this Squad did not write. --force replaces it.`,
     ),
     casting.form === 'refused' &&
       '⚠ Casting state was not converted: see the warning, or run "squad doctor".',
-    current ? `✅ Already up to date (v${to})` : `Squad is upgraded. (v${to})`,
+    current ? !backend.moved && `✅ Already up to date (v${to})` : `Squad is upgraded. (v${to})`,
     askedToMove
       ? describeMove(backend)
       : steps.length > 0 && 'Review the changes and commit them, or take them back with "squad undo".',
+    !askedToMove && backend.moved && 'Run "squad sync" to share the memory.',
   ]
     .filter(Boolean)
     .join('\n');

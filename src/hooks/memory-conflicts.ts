@@ -50,6 +50,14 @@ export async function joinGitBackend(
   return config && gitAuthority({ git, config, controlDir, teamPath, readOnly: false });
 }
 
+/** Whether the team has moved to a git backend in a commit that the checked-out branch does not have. */
+export async function predatesMove(workspace: Workspace): Promise<boolean> {
+  const { git, config } = workspace;
+  const authority = await workspace.authority();
+  if (authority.generation > (config.stateGeneration ?? 0)) return true;
+  return git !== undefined && (await arrivingConfig(workspace, git, authority)) !== undefined;
+}
+
 async function arrivingConfig(
   workspace: Workspace,
   git: GitRepository,

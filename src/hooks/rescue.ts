@@ -15,8 +15,6 @@ import { plural } from '../text.ts';
 import { ensureHooks } from './ensure-hooks.ts';
 import { findMemoryConflicts, joinGitBackend, type MemoryConflict } from './memory-conflicts.ts';
 
-export { findMemoryConflicts, type MemoryConflict };
-
 /**
  * Takes in the new entries of every version of each conflicting file, then puts the file and the index back to
  * what HEAD has, or deletes it where the merge does. No file changes before all are stored, and a rerun is

@@ -89,7 +89,11 @@ async function move(draft: Draft, from: Home, to: Home, allowSecret: boolean): P
   // A teammate may have made the same move first; then this one is theirs too.
   const joined =
     source !== target && targetMarker && !targetMarker.leftAt && targetMarker.backend === to.backend;
-  const generation = Math.max(authority.generation + 1, (targetMarker?.generation ?? 0) + (joined ? 0 : 1));
+  // So is a takeover that the config records already, while this clone's branch is still upstream's.
+  const follows = from.backend === to.backend && authority.generation > 0;
+  const generation = follows
+    ? authority.generation
+    : Math.max(authority.generation + 1, (targetMarker?.generation ?? 0) + (joined ? 0 : 1));
   await markHandOver(draft, from, to, generation);
   draft.updateConfig({ stateBackend: to.backend, stateGeneration: generation, stateSlug: to.slug });
   if (source !== target) draft.move = { from, to };

@@ -88,3 +88,15 @@ test.each(['uncommitted', 'committed'])(
     expect(teammate.squad('state', 'read', 'decisions.md')).toMatch(/Use Postgres[^]*Mine/);
   },
 );
+
+test('a branch from before the move is told to merge, and --fix leaves its files alone', () => {
+  const box = teamRepository();
+  box.git('branch', 'old');
+  box.squad('upgrade', '--state-backend', 'orphan');
+  box.git('checkout', '-q', 'old');
+  expect(problems(box, '--fix')).toEqual([
+    expect.stringMatching(/^advice: This branch is from before/),
+    expect.stringMatching(/^advice: There is no remote/),
+  ]);
+  expect(box.git('status', '--porcelain')).toBe('');
+});

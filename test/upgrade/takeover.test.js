@@ -83,17 +83,46 @@ test.each(['orphan', 'two-layer', 'git-notes'])(
   },
 );
 
+test.each([
+  ['published', ['main', 'squad-state']],
+  ['not published yet', ['main']],
+])('a teammate follows a takeover whose branch is %s, and has nothing to commit', (_, pushed) => {
+  const first = upstreamTeam('orphan');
+  const remote = first.addRemote();
+  first.git('push', '-q', 'origin', 'main', 'squad-state');
+  const teammate = remote.clone();
+  teammate.git('branch', 'squad-state', 'origin/squad-state');
+  first.squad('upgrade');
+  first.squad('cast', 'rename', 'Wren', 'Kite');
+  first.commit().git('push', '-q', '--no-verify', 'origin', ...pushed);
+
+  teammate.write({ '.squad/identity/now.md': 'Shipping\n\nAnd testing\n' });
+  expect(teammate.run('git', ['pull']).status).not.toBe(0);
+  expect(teammate.squad('doctor', '--fix', '--strict')).toContain('git pull');
+  teammate.git('pull', '-q');
+  expect(teammate.squad('doctor')).toContain('Memory is where upstream Squad left it');
+  expect(teammate.squad('upgrade')).not.toMatch(/Already up to date|\.git\/hooks|commit them/);
+  teammate.squad('sync');
+  expect(teammate.git('status', '--porcelain')).toBe('');
+  expect(teammate.squad('state', 'read', 'identity/now.md')).toContain('And testing');
+  expect(teammate.squad('doctor')).not.toContain('upstream');
+});
+
 test.skipIf(process.platform !== 'linux')('external state comes back into the repository (M5)', () => {
   const config = JSON.stringify({ version: 1, stateLocation: 'external', projectKey: 'shop', teamRoot: '.' });
-  const box = Sandbox.repository().write({ '.squad/config.json': config }).commit();
+  const box = Sandbox.repository()
+    .write({ '.squad/config.json': config, '.gitignore': 'dist/\n.squad/config.json\n' })
+    .commit();
   const files = Object.entries(TEAM_FILES).filter(
     ([file]) => file.endsWith('.md') && file.startsWith('.squad/'),
   );
   const profile = new Sandbox().write(
     Object.fromEntries(files.map(([file, text]) => [file.replace('.squad', 'squad/projects/shop'), text])),
   );
+  expect(box.squad('doctor')).not.toContain('squad init');
   box.squad('upgrade', { env: { XDG_CONFIG_HOME: profile.dir } });
   for (const [file, text] of files) expect(box.read(file)).toBe(text);
   expect(box.read(COORDINATOR)).toContain('Wren');
+  expect(box.git('status', '--porcelain', '-uall')).toContain('.squad/config.json');
   expect(box.squad('doctor', '--strict')).toContain('healthy');
 });

@@ -1,7 +1,10 @@
+import { trackedFolder } from '../../backends/committed-memory.ts';
+import { MARKER_KEY } from '../../backends/marker.ts';
 import { listStrays } from '../../backends/strays.ts';
 import type { Workspace } from '../../backends/workspace.ts';
+import { readIndex } from '../../git/user-branch.ts';
 import { checkHooks } from '../../hooks/check-hooks.ts';
-import { findMemoryConflicts } from '../../hooks/rescue.ts';
+import { findMemoryConflicts, predatesMove } from '../../hooks/memory-conflicts.ts';
 import { readConflicts } from '../../sync/conflicts.ts';
 import { syncStatus } from '../../sync/sync-status.ts';
 import { plural } from '../../text.ts';
@@ -20,11 +23,23 @@ export async function* checkMemoryFiles(workspace: Workspace): AsyncIterable<Pro
 
 export async function* checkBackend(workspace: Workspace): AsyncIterable<Problem> {
   const authority = await workspace.authority();
+  const behind = await predatesMove(workspace);
+  if (behind)
+    yield advice(
+      "This branch is from before the team's move to a git backend.",
+      'Run "git pull", or merge the branch that has the move, then "squad doctor" again.',
+    );
   if (await isUpstreamState(workspace)) {
     yield advice('Memory is where upstream Squad left it.', RUN_UPGRADE);
     return;
   }
-  const strays = listStrays(workspace, authority);
+  let strays = listStrays(workspace, authority);
+  if (behind && strays.length > 0) {
+    // Such a branch is meant to track memory files.
+    const folder = trackedFolder(workspace);
+    const tracked = await readIndex(workspace.git!, [`${folder}/`]);
+    strays = strays.filter((key) => !tracked.has(`${folder}/${key}`));
+  }
   if (strays.length > 0)
     yield advice(
       `Memory is on the ${authority.backend.name} backend, and the work tree has ${some(strays)}.`,
@@ -47,7 +62,7 @@ export async function* checkGitHooks(workspace: Workspace): AsyncIterable<Proble
 
 export async function* checkSharing(workspace: Workspace): AsyncIterable<Problem> {
   const status = await syncStatus(workspace);
-  if (!status) return;
+  if (!status || (await isUpstreamState(workspace))) return;
   const { remote, published, unshared, unsharedNotes, lastSync } = status;
   const count = unshared.length + unsharedNotes.length;
   if (!remote)
@@ -66,6 +81,8 @@ export async function* checkSharing(workspace: Workspace): AsyncIterable<Problem
 }
 
 export async function isUpstreamState(workspace: Workspace): Promise<boolean> {
-  const { ref, generation } = await workspace.authority();
-  return (ref !== undefined && generation === 0) || workspace.config.stateLocation === 'external';
+  if (workspace.config.stateLocation === 'external') return true;
+  // A teammate's takeover brings the config, and leaves this clone's branch as upstream wrote it.
+  const { ref, snapshot } = await workspace.authority();
+  return ref !== undefined && !(await snapshot.readKey(MARKER_KEY));
 }

@@ -3,6 +3,7 @@ import { takeInStrays } from '../../backends/strays.ts';
 import type { Workspace } from '../../backends/workspace.ts';
 import { planClients } from '../../clients/plan-clients.ts';
 import { hasCode, messageOf, SquadError } from '../../errors.ts';
+import { predatesMove } from '../../hooks/memory-conflicts.ts';
 import { planHooks } from '../../hooks/plan-hooks.ts';
 import { rescueMemory } from '../../hooks/rescue.ts';
 import { defineOperation } from '../../operation.ts';
@@ -22,7 +23,7 @@ import {
   isUpstreamState,
 } from './check-state.ts';
 import { checkCasting, checkRoster, checkRouting } from './check-team.ts';
-import { error, RUN_UPGRADE, type Check, type Finding, type Repair } from './finding.ts';
+import { error, RUN_UPGRADE, type Check, type Finding, type Problem, type Repair } from './finding.ts';
 
 export interface Diagnosis {
   /** What is still to be seen to. */
@@ -44,6 +45,11 @@ const CHECKS: Record<string, Check> = {
   hooks: checkGitHooks,
   sharing: checkSharing,
 };
+
+/** They read the team's files, which external state keeps elsewhere until the takeover. */
+const NEED_TEAM_FILES = new Set([checkStructure, checkRoster, checkRouting, checkCasting]);
+/** The repairs that change no file that is committed. */
+const WITHIN_CLONE = new Set<Repair>(['rescue', 'strays', 'hooks']);
 
 const STEPS: Partial<Record<Repair, (draft: Draft) => unknown>> = {
   'team-root': planStaleTeamRoot,
@@ -76,19 +82,33 @@ async function examine(workspace: Workspace): Promise<Omit<Diagnosis, 'fixed'>> 
   const [findings, passed]: [Finding[], string[]] = [[], []];
   for (const [name, check] of Object.entries(CHECKS)) {
     const found: Finding[] = [];
+    let putOff = false;
     const failure = await failureOf(name, async () => {
+      putOff = NEED_TEAM_FILES.has(check) && workspace.config.stateLocation === 'external';
+      if (putOff) return;
       for await (const problem of check(workspace)) {
-        // Part of such a team is elsewhere, so only the whole takeover is safe.
-        const waits = problem.repair && (await isUpstreamState(workspace));
-        found.push({ check: name, ...problem, ...(waits && { repair: undefined, remedy: RUN_UPGRADE }) });
+        const due = await asItStands(workspace, problem);
+        if (due) found.push({ check: name, ...due });
+        else putOff = true;
       }
     });
     // One cause, such as a damaged config, stops many checks.
     if (failure && !findings.some(({ problem }) => problem === failure.problem)) found.push(failure);
-    if (!failure && found.length === 0) passed.push(name);
+    if (!failure && !putOff && found.length === 0) passed.push(name);
     findings.push(...found);
   }
   return { findings, passed };
+}
+
+/** Gives nothing for a problem that a teammate's commit settles: settling it here too would block the pull. */
+async function asItStands(workspace: Workspace, problem: Problem): Promise<Problem | undefined> {
+  const { repair, remedy } = problem;
+  if (!repair && remedy !== RUN_UPGRADE) return problem;
+  if (await predatesMove(workspace)) return repair && WITHIN_CLONE.has(repair) ? problem : undefined;
+  // Part of such a team is elsewhere, so only the whole takeover is safe.
+  return (await isUpstreamState(workspace))
+    ? { ...problem, repair: undefined, remedy: RUN_UPGRADE }
+    : problem;
 }
 
 async function applyRepairs(workspace: Workspace, findings: Finding[]): Promise<void> {
