@@ -105,3 +105,9 @@ test('scrubbing keeps other bytes, and copes with long runs', () => {
   for (const unit of ['a', 'a.', 'a@', 'a@b-'])
     expect(withoutEmails(Buffer.from(`${unit.repeat(200_000)}@`)).count).toBe(0);
 });
+
+test('scrub-emails looks for its folder from where it is run, and nowhere else', () => {
+  const box = teamRepository('local', { 'src/owner.md': 'wren@example.com\n', 'docs/a.md': 'A\n' });
+  expect(box.at('docs').trySquad('scrub-emails', 'src').stderr).toContain('is not a directory');
+  expect(box.read('src/owner.md')).toBe('wren@example.com\n');
+});

@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import * as path from 'node:path';
 import { unlessMissing } from '../../files.ts';
 import { plural } from '../../text.ts';
 import { scrubEmails } from '../../upgrade/scrub-emails.ts';
@@ -12,7 +13,7 @@ export default defineCommand({
   writes: true,
   async run({ args: [dir], open }) {
     const scrubbed = await scrubEmails(await open(), {
-      dir: dir && (unlessMissing(() => fs.realpathSync.native(dir)) ?? dir),
+      dir: dir && (unlessMissing(() => fs.realpathSync.native(dir)) ?? path.resolve(dir)),
     });
     const lines = scrubbed.map(
       ({ file, addresses }) => `Scrubbed ${plural(addresses, 'address', 'addresses')} from ${file}`,
