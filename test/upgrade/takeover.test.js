@@ -92,7 +92,9 @@ test.each([
   first.git('push', '-q', 'origin', 'main', 'squad-state');
   const teammate = remote.clone();
   teammate.git('branch', 'squad-state', 'origin/squad-state');
-  first.squad('upgrade');
+  expect(first.squad('upgrade')).not.toContain('.git/hooks');
+  // A sync that a hook starts would race the steps below.
+  for (const clone of [first, teammate]) clone.squad('hooks', 'uninstall');
   first.squad('cast', 'rename', 'Wren', 'Kite');
   first.commit().git('push', '-q', '--no-verify', 'origin', ...pushed);
 
@@ -101,7 +103,7 @@ test.each([
   expect(teammate.squad('doctor', '--fix', '--strict')).toContain('git pull');
   teammate.git('pull', '-q');
   expect(teammate.squad('doctor')).toContain('Memory is where upstream Squad left it');
-  expect(teammate.squad('upgrade')).not.toMatch(/Already up to date|\.git\/hooks|commit them/);
+  expect(teammate.squad('upgrade')).not.toMatch(/Already up to date|commit them/);
   teammate.squad('sync');
   expect(teammate.git('status', '--porcelain')).toBe('');
   expect(teammate.squad('state', 'read', 'identity/now.md')).toContain('And testing');
