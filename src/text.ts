@@ -17,10 +17,11 @@ export function sameBytes(a: Uint8Array | undefined, b: Uint8Array | undefined):
 /** Text for parsing: no BOM, LF line endings. To edit a file in place, keep its own bytes instead. */
 export function plainText(bytes: Uint8Array | undefined): string {
   const text = (bytes ? toBytes(bytes).toString() : '').replace(/^\ufeff/, '');
-  return text.replaceAll(endsLinesWithCr(text) ? '\r' : '\r\n', '\n');
+  // As in CommonMark, CR ends a line too. Agents append with LF, so such a file does not stay pure.
+  return text.replace(/\r\n?/g, '\n');
 }
 
-/** Whether CR alone ends the lines. Beside any LF but a final one, a lone CR is just a character. */
+/** Whether CR alone ends the lines, but perhaps the last. */
 export function endsLinesWithCr(text: string): boolean {
   const body = text.trimEnd();
   return !body.includes('\n') && body.includes('\r');

@@ -33,9 +33,9 @@ export class RoutedSnapshot extends Snapshot {
     return [...children.values()];
   }
 
-  override async files(folder = ''): Promise<StoredFile[]> {
+  override async files(folder = '', enter?: (folder: Key) => boolean): Promise<StoredFile[]> {
     const owned = async (source: Snapshot): Promise<StoredFile[]> =>
-      (await source.files(folder)).filter(({ key }) => this.sourceOf(key) === source);
+      (await source.files(folder, enter)).filter(({ key }) => this.sourceOf(key) === source);
     return (await Promise.all(this.sources.map(owned))).flat().sort(byKey);
   }
 

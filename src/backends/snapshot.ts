@@ -40,15 +40,15 @@ export abstract class Snapshot {
     return (await this.children(parseFolder(folder))).map((child) => child.name).sort();
   }
 
-  /** Every file below `folder`, sorted by key. */
-  async files(folder = ''): Promise<StoredFile[]> {
+  /** Every file below `folder`, sorted by key. `enter` can prune folders. */
+  async files(folder = '', enter: (folder: Key) => boolean = () => true): Promise<StoredFile[]> {
     const found: StoredFile[] = [];
     const visit = async (parent: Key): Promise<void> => {
       const folders: Key[] = [];
       for (const child of await this.children(parent)) {
         const key = childKey(parent, child.name);
         if (child.kind === 'file') found.push(new FileInFolder(key, child));
-        else if (!isBulkFolder(key)) folders.push(key);
+        else if (!isBulkFolder(key) && enter(key)) folders.push(key);
       }
       await Promise.all(folders.map(visit));
     };

@@ -14,11 +14,13 @@ const SECTIONS = {
 
 export type Section = keyof typeof SECTIONS;
 
+const POINTERS_LEAD = '\n\nToo long to show here; search for the id to read one:';
 const headingOf = (section: Section): string => `\n\n# ${SECTIONS[section][0]}`;
 
 /** Text that is filled entry by entry and never grows past its room. */
 export class BriefingPage {
   private readonly entries = new Map<Section, string[]>();
+  private readonly pointers = new Map<Section, string[]>();
   private used = 0;
   private readonly room: number;
 
@@ -32,19 +34,36 @@ export class BriefingPage {
 
   /** Adds the whole text, or nothing if it does not fit. */
   add(section: Section, text: string): boolean {
-    const entries = this.entries.get(section) ?? [];
-    const length = text.length + 2 + (entries.length === 0 ? headingOf(section).length : 0);
-    if (length > this.free) return false;
-    this.used += length;
-    entries.push(text);
-    this.entries.set(section, entries);
+    if (!this.reserve(section, text.length + 2)) return false;
+    this.entries.get(section)!.push(text);
+    return true;
+  }
+
+  /** Names an entry that is not shown. These stand together at the end of their section, where none reads as part of an entry. */
+  addPointer(section: Section, line: string): boolean {
+    const lines = this.pointers.get(section) ?? [];
+    const length = line.length + 1 + (lines.length === 0 ? POINTERS_LEAD.length : 0);
+    if (!this.reserve(section, length)) return false;
+    this.pointers.set(section, [...lines, line]);
+    return true;
+  }
+
+  private reserve(section: Section, length: number): boolean {
+    const needed = length + (this.entries.has(section) ? 0 : headingOf(section).length);
+    if (needed > this.free) return false;
+    this.used += needed;
+    if (!this.entries.has(section)) this.entries.set(section, []);
     return true;
   }
 
   toString(): string {
     return (Object.keys(SECTIONS) as Section[])
       .filter((section) => this.entries.has(section))
-      .map((section) => [headingOf(section), ...this.entries.get(section)!].join('\n\n'))
+      .map((section) => {
+        const pointers = this.pointers.get(section);
+        const shown = [headingOf(section), ...this.entries.get(section)!].join('\n\n');
+        return pointers ? shown + [POINTERS_LEAD, ...pointers].join('\n') : shown;
+      })
       .join('');
   }
 }

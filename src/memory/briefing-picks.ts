@@ -29,10 +29,15 @@ export const FOCUS_KEY = 'identity/now.md';
 const RELEVANT_SHARE = 0.3;
 /** Kept from all but the best match, so that the latest news reaches every agent. */
 const RECENT_SHARE = 0.2;
+/** The most that a section's best match may take out of turn. */
+const LEADER_SHARE = 0.2;
 const MAX_RELEVANT = 100;
 const MAX_POINTERS = 5;
 /** The last scraps of room are not worth filling with ever older entries. */
-const MAX_MISSES = 20;
+const MAX_MISSES = 5;
+/** The newest decisions and history items are named if they are not shown. */
+const RECENT_POINTERS = 2;
+const RECENT_POINTERS_ROOM = 700;
 
 /** Chooses the entries of one agent's briefing and puts them on its page. */
 export class BriefingPicks {
@@ -43,6 +48,7 @@ export class BriefingPicks {
   private readonly open: (Section | undefined)[];
   private readonly candidates: number[];
   private readonly seen = new Set<string>();
+  private readonly named = new Set<number>();
 
   constructor(index: MemoryIndex, page: BriefingPage, folder: string) {
     this.index = index;
@@ -76,26 +82,28 @@ export class BriefingPicks {
     const scores = scoreDocuments(this.index, queryTerms(task));
     const ranked = bestFirst(scores, (number) => this.open[number]).slice(0, MAX_RELEVANT);
     const floor = this.page.free * RECENT_SHARE;
+    const relevant = ranked.filter((number) => scores[number]! >= scores[ranked[0]!]! * RELEVANT_SHARE);
+    // Decisions outnumber the rest, so each section's best match goes before the second of any.
+    const leaders = new Map(relevant.toReversed().map((number) => [this.open[number], number]));
+    for (const number of relevant.filter((number) => leaders.get(this.open[number]) === number))
+      this.add(number, number === relevant[0] ? this.page.free : this.page.free * LEADER_SHARE);
     let pointers = 0;
-    for (const [place, number] of ranked.entries()) {
-      if (scores[number]! < scores[ranked[0]!]! * RELEVANT_SHARE) break;
-      const room = place === 0 ? this.page.free : Math.min(this.page.free * 0.6, this.page.free - floor);
-      if (this.add(number, room) || pointers === MAX_POINTERS) continue;
-      const entry = this.current(number);
-      const pointer =
-        entry &&
-        `- Not shown, ${entry.text.length} characters: ${shortened(entry.title, 160)} ${origin(entry)}`;
-      if (pointer && this.page.add(this.open[number]!, pointer)) pointers++;
+    for (const number of relevant) {
+      const room = Math.min(this.page.free * 0.6, this.page.free - floor);
+      if (!this.add(number, room) && pointers < MAX_POINTERS && this.name(number)) pointers++;
     }
   }
 
   /** Decisions and own history share the room two to one, and then either takes what the other left. */
   addRecent(): void {
     const [decisions, history] = [this.newest('decisions'), this.newest('history')];
-    this.fill(decisions, (this.page.free * 2) / 3);
-    this.fill(history, this.page.free);
-    this.fill(decisions, this.page.free);
-    this.fill(this.newest('knowledge'), this.page.free);
+    const reserve = Math.min(RECENT_POINTERS_ROOM, this.page.free / 4);
+    this.fill(decisions, ((this.page.free - reserve) * 2) / 3);
+    this.fill(history, this.page.free - reserve);
+    this.fill(decisions, this.page.free - reserve);
+    for (let place = 0; place < RECENT_POINTERS; place++)
+      for (const number of [decisions[place], history[place]]) if (number !== undefined) this.name(number);
+    for (const numbers of [decisions, history, this.newest('knowledge')]) this.fill(numbers, this.page.free);
   }
 
   /** How many entries each section could still have had. */
@@ -131,7 +139,7 @@ export class BriefingPicks {
   private add(number: number, room = this.page.free): boolean {
     const section = this.open[number];
     if (!section) return true;
-    if (this.index.fact(number, CHARACTERS) > room) return false;
+    if (this.named.has(number) || this.index.fact(number, CHARACTERS) > room) return false;
     const entry = this.current(number);
     if (!entry) return true;
     const { id, title, text, source } = entry;
@@ -144,10 +152,24 @@ export class BriefingPicks {
     return true;
   }
 
-  /** The entry, unless it no longer holds or is on the page already. */
+  /** Gives the title and id of an entry that is not shown, or the entry itself if that is hardly longer. */
+  private name(number: number): boolean {
+    const section = this.open[number];
+    const entry = section && !this.named.has(number) && this.current(number);
+    if (!entry) return false;
+    const line = `- ${shortened(entry.title, 160)} ${origin(entry)}, ${entry.text.length} characters`;
+    if (entry.text.length <= 2 * line.length) return this.add(number);
+    if (!this.page.addPointer(section, line)) return false;
+    this.named.add(number);
+    return true;
+  }
+
+  /** The entry, unless it says nothing, no longer holds or is on the page already. */
   private current(number: number): Found | undefined {
     const entry = this.index.read(number);
-    if (!entry.superseded && !this.seen.has(entry.id) && !this.index.isOverridden(entry)) return entry;
+    const isEmpty = this.open[number] !== 'rules' && saysNothing(entry);
+    if (!isEmpty && !entry.superseded && !this.seen.has(entry.id) && !this.index.isOverridden(entry))
+      return entry;
     this.open[number] = undefined;
     return undefined;
   }
@@ -155,4 +177,11 @@ export class BriefingPicks {
 
 function origin({ id, source: { key, team } }: Found): string {
   return `(${team ? `inherited from ${team}: ` : ''}${key}, id ${shortId(id)})`;
+}
+
+const ABOUT_THE_FILE = /^\W{0,4}(?:last updated\b|see \S{0,40}archive|reusable patterns and heuristics)/i;
+
+/** An undated heading with nothing under it, or what a file says about itself. */
+function saysNothing({ text, date }: Found): boolean {
+  return (!date && /^#+ .*$/.test(text)) || (text.length < 200 && ABOUT_THE_FILE.test(text));
 }

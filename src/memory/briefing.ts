@@ -9,6 +9,7 @@ import { BriefingPicks, FOCUS_KEY, type BriefingEntry } from './briefing-picks.t
 import { shortened } from './entry-text.ts';
 import { agentFolders, findAgentFolder } from './find-agent.ts';
 import { frontMatterField, splitFrontMatter } from './front-matter.ts';
+import { isLogKind, kindOfKey } from './memory-kinds.ts';
 import { MAX_QUERY_LENGTH } from './search.ts';
 import type { MemoryIndex } from './search/memory-index.ts';
 import { withIndex } from './search/open-index.ts';
@@ -40,7 +41,7 @@ export const briefing = defineOperation(
   input,
   async (workspace, { agent, task, budget }): Promise<Briefing> => {
     const snapshot = await workspace.state.snapshot();
-    const files = await snapshot.files();
+    const files = await snapshot.files('', (folder) => !isLogKind(kindOfKey(`${folder}/any.md`)));
     // The coordinator has no folder, and gets what the whole team shares.
     const folder =
       (await findAgentFolder(snapshot, files, agent)) ?? /^coordinator$/.exec(agent.toLowerCase())?.[0];
@@ -64,7 +65,7 @@ export const briefing = defineOperation(
       ...waiting.map((item) => `- ${describeWaiting(item)}`),
     ];
     const material = { folder, charter, focus, notices, task, budget };
-    return withIndex(workspace, snapshot, files, (index) => compose(index, material));
+    return withIndex(workspace, { snapshot, files, withLogs: false }, (index) => compose(index, material));
   },
 );
 

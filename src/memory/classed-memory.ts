@@ -15,6 +15,7 @@ import { isInboxKey } from './inbox.ts';
 import { classify, MEMORY_CLASSES, type MemoryClass } from './memory-classes.ts';
 import { idOf } from './memory-entries.ts';
 import { DIRECTIVES, POLICY_INBOX } from './memory-kinds.ts';
+import { eraseFromIndex } from './search/forget.ts';
 import type { Found } from './search/memory-index.ts';
 
 export interface StoredMemory {
@@ -90,12 +91,18 @@ export const deleteMemory = defineOperation(
   z.object({ id: text, actor: z.optional(z.string()) }),
   async (workspace, { id, actor }): Promise<string[]> => {
     const copies = await ownCopies(workspace, id);
-    return change(workspace, { message: `Forget: ${copies[0]!.title}`, agent: actor }, async (draft) => {
-      const keys = [...new Set(copies.map(({ source }) => source.key))];
-      for (const key of keys) await planRemoval(draft, key, copies[0]!.id);
-      await planAudit(draft, { action: 'delete', id: copies[0]!.id, key: keys[0], actor });
-      return keys;
-    });
+    const held = await change(
+      workspace,
+      { message: `Forget: ${copies[0]!.title}`, agent: actor },
+      async (draft) => {
+        const keys = [...new Set(copies.map(({ source }) => source.key))];
+        for (const key of keys) await planRemoval(draft, key, copies[0]!.id);
+        await planAudit(draft, { action: 'delete', id: copies[0]!.id, key: keys[0], actor });
+        return keys;
+      },
+    );
+    eraseFromIndex(workspace, held);
+    return held;
   },
 );
 

@@ -109,7 +109,9 @@ function withGroupHeadings(moved: StoredEntry[], all: StoredEntry[]): Buffer {
       previous && (previous === neighbours.get(entry) || (group && previous.group === group));
     if (staysInPlace || form === 'frame' || (form === 'record' && standsAlone(text))) return [bytes];
     const title = group && namesGroup({ level: 2, title: group.title }) ? group.title : 'Archived Entries';
-    const heading = `${previous && !previous.text.endsWith('\n\n') ? '\n' : ''}## ${title}\n\n`;
+    const isUntitled = form === 'record' && !text.startsWith('#');
+    const line = isUntitled ? `# Decision: ${entry.title.replace(/^decision: /i, '')}` : `## ${title}`;
+    const heading = `${previous && !previous.text.endsWith('\n\n') ? '\n' : ''}${line}\n\n`;
     return [Buffer.from(withNewlinesOf(bytes.toString('latin1'), heading)), bytes];
   });
   return Buffer.concat(parts);

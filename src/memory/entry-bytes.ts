@@ -15,12 +15,13 @@ export function storedEntries(key: string, content: Buffer): { bom: Buffer; entr
     );
   const bom = content.subarray(0, content.toString('utf8', 0, 3) === '\uFEFF' ? 3 : 0);
   let end = bom.length;
+  const [bytes, lineEnd] = [content.toString('latin1'), /\r\n?|\n/g];
   // Decoding changes lengths, but never the number of lines.
-  const entries = memoryEntries(plainText(content)).map((entry) => {
+  const entries = memoryEntries(plainText(content)).map((entry, index, all) => {
     const start = end;
     for (let lines = splitLines(entry.text).length; lines > 0; lines--)
-      end = content.indexOf(10, end) + 1 || content.length;
-    return Object.assign(entry, { bytes: content.subarray(start, end) });
+      end = lineEnd.test(bytes) ? lineEnd.lastIndex : content.length;
+    return Object.assign(entry, { bytes: content.subarray(start, index < all.length - 1 ? end : undefined) });
   });
   return { bom, entries };
 }

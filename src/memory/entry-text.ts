@@ -2,11 +2,17 @@ import { fencedLines } from '../merge/fences.ts';
 import { splitLines } from '../merge/lines.ts';
 import { newlineOf, withNewlinesOf, toBytes, type Content } from '../text.ts';
 
+/** No-break spaces come with pasted text. The length stays the same. */
+export function withPlainSpaces(text: string): string {
+  return text.replaceAll('\u00a0', ' ');
+}
+
 export function shortened(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Surrogate}$/u, '')}…`;
 }
 
-const STRUCTURE = /^(?:#{1,6}[ \t]| {0,3}(?:```|~~~)|(?:[-*] )?\*\*(?:id|supersede[sd]|status|standing)\b)/i;
+const STRUCTURE =
+  /^(?:#{1,6}(?:[ \t]|\xc2?\xa0)| {0,3}(?:```|~~~)|(?:[-*][ \xa0])?\*\*(?:id|supersede[sd]|status|standing)\b)/i;
 
 /** Users' text as the body of an entry. No line of it can start another entry, open a fence or forge a field. */
 export function asBody(text: string): string {
@@ -31,7 +37,7 @@ export function formatFields(fields: Record<string, string | undefined>): string
 /** Finds `**Name:** value` or `**Name**: value`, bulleted or not. `names` is a regular expression. */
 export function fieldReader(names: string): (text: string) => string | undefined {
   const pattern = new RegExp(`^(?:[-*] )?\\*\\*(?:${names})(?::\\*\\*|\\*\\*:)(.*)`, 'im');
-  return (text) => pattern.exec(text)?.[1]!.trim() || undefined;
+  return (text) => pattern.exec(withPlainSpaces(text))?.[1]!.trim() || undefined;
 }
 
 /** `file` with `entry` after a blank line, in the file's line endings. All other bytes stay, whatever their encoding. */

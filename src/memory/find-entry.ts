@@ -11,7 +11,7 @@ export async function findEntry(workspace: Workspace, given: string): Promise<[F
   const found =
     id.length < SHORT_ID_LENGTH
       ? []
-      : await withIndex(workspace, snapshot, await snapshot.files(), (index) => index.withId(id));
+      : await withIndex(workspace, { snapshot, files: await snapshot.files() }, (index) => index.withId(id));
   if (found.length === 0)
     throw new MissingError(`No entry has the id "${given}". "squad search WORDS" shows the ids.`);
   if (found.some((entry) => entry.id !== found[0]!.id))

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { entryIdentity, splitEntries, type Entry } from '../merge/entries.ts';
 import { fencedLines } from '../merge/fences.ts';
-import { announcesEntry, hasDate, namesGroup } from '../merge/headings.ts';
-import { isBlank, isBullet, splitLines } from '../merge/lines.ts';
+import { announcesEntry, hasDate, namesGroup, namesPart, resemblesPart } from '../merge/headings.ts';
+import { isBlank, isBullet, isSignature, splitLines } from '../merge/lines.ts';
 import { findSections, frontMatterLength } from '../merge/sections.ts';
 import { oneLine } from '../text.ts';
 import { findDay } from './dates.ts';
-import { fieldReader, shortened } from './entry-text.ts';
+import { fieldReader, shortened, withPlainSpaces } from './entry-text.ts';
 
 /** A piece of a memory file. Joining the texts of a file's pieces gives the file back. */
 export interface MemoryEntry {
@@ -29,13 +29,15 @@ const dateField = fieldReader('date|decided');
 export function memoryEntries(text: string): MemoryEntry[] {
   const entries: MemoryEntry[] = [];
   let latest = '';
+  let offset = 0;
   const add = (entry: Omit<MemoryEntry, 'orderDate'>): MemoryEntry => {
+    const exact = text.slice(offset, (offset += entry.text.length));
     if (entry.date && entry.date > latest) latest = entry.date;
-    entries.push({ ...entry, orderDate: entry.date ?? latest });
+    entries.push({ ...entry, text: exact, orderDate: entry.date ?? latest });
     return entries.at(-1)!;
   };
   let first = true;
-  for (const entry of splitEntries(text)) {
+  for (const entry of withUntitledDocument(splitEntries(withPlainSpaces(text)))) {
     if (gathers(entry, first)) {
       const [head = '', ...items] = splitItems(entry);
       const group = add({ text: head, form: 'frame', title: entry.title });
@@ -47,13 +49,31 @@ export function memoryEntries(text: string): MemoryEntry[] {
       const date = findDay(entry.title.slice(0, 300)) ?? findDay(dateField(entry.text) ?? '');
       add({ text: entry.text, form: 'record', title: shortened(entry.title, 300), date });
     }
-    first &&= entry.level === 0;
+    first &&= !entry.title;
   }
   return entries;
 }
 
+/** A file can open with the author and sections of a document whose title was cut off. They are one entry. */
+function withUntitledDocument(entries: Entry[]): Entry[] {
+  const [top, ...others] = entries;
+  const isPart = (entry: Entry): boolean =>
+    entry.level === 2 &&
+    resemblesPart(entry) &&
+    !namesGroup(entry) &&
+    !hasDate(entry) &&
+    !authorOf(entry.text);
+  if (top?.level !== 0 || !isSignature(top.text.trimStart())) return entries;
+  const end = others.findIndex((entry) => !isPart(entry));
+  const parts = end < 0 ? others : others.slice(0, end);
+  if (parts.length === 0) return entries;
+  const { title } = parts.find((part) => !namesPart(part)) ?? parts[0]!;
+  const text = [top, ...parts].map((part) => part.text).join('');
+  return [{ ...top, text, title }, ...others.slice(parts.length)];
+}
+
 function gathers(entry: Entry, first: boolean): boolean {
-  if (entry.level === 0) return true;
+  if (entry.level === 0) return !entry.title;
   if (namesGroup(entry)) return !hasDate(entry);
   if (/^patterns$/i.test(entry.title)) return entry.level <= 2;
   if (!first || entry.level > 1 || announcesEntry(entry) || authorField(entry.text)) return false;

@@ -28,6 +28,10 @@ export function kindOfKey(key: string): MemoryKind | undefined {
   return classOf(key) === 'memory' ? 'knowledge' : undefined;
 }
 
+export function isLogKind(kind: MemoryKind | undefined): boolean {
+  return kind === 'log' || kind === 'transcript';
+}
+
 /** The agent whose folder holds `key`, retired or not, or whose work an orchestration log records. */
 export function agentOfKey(key: string): string | undefined {
   const inFolder = /^agents\/(?:(?:_alumni|\.archived)\/)?([^/]+)\//i.exec(key)?.[1];

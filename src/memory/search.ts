@@ -58,7 +58,7 @@ export const search = defineOperation(
     const snippetOf = snippetFinder(terms);
     const id = query.trim().toLowerCase();
 
-    return withIndex(workspace, snapshot, files, (index) => {
+    return withIndex(workspace, { snapshot, files }, (index) => {
       const named = /^[0-9a-f]{8}[0-9a-f-]*$/.test(id) ? index.withId(id) : [];
       if (named.length > 0)
         return distinct(index, named, limit).map((found) => toHit(found, snippetOf, true));

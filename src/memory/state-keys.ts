@@ -6,6 +6,7 @@ import { MissingError, RefusedError } from '../errors.ts';
 import { mergeContent } from '../merge/merge-content.ts';
 import { defineOperation } from '../operation.ts';
 import { change, type ChangeOptions } from '../transaction/change.ts';
+import type { Draft } from '../transaction/draft.ts';
 
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'expected bytes');
 const writeInput = z.object({
@@ -54,7 +55,7 @@ export const deleteState = defineOperation(
   z.omit(writeInput, { content: true }),
   (workspace, input): Promise<boolean> => {
     const options = optionsFor(workspace, 'Delete', input);
-    return change(workspace, options, async ({ state }) => {
+    return changeAndForget(workspace, options, async ({ state }) => {
       const existed = await state.exists(options.onlyKey);
       state.delete(options.onlyKey);
       return existed;
@@ -68,7 +69,7 @@ export const editState = defineOperation(
   (workspace, { content, base, ...input }): Promise<string[]> => {
     const options = optionsFor(workspace, 'Edit', input);
     const key = options.onlyKey;
-    return change(workspace, options, async ({ state }) => {
+    return changeAndForget(workspace, options, async ({ state }) => {
       const merged = mergeContent(
         key,
         base && Buffer.from(base),
@@ -82,6 +83,17 @@ export const editState = defineOperation(
     });
   },
 );
+
+/** For the changes by which people take text out of memory: the search index loses it too. */
+async function changeAndForget<T>(
+  workspace: Workspace,
+  options: ChangeOptions & { onlyKey: Key },
+  steps: (draft: Draft) => Promise<T>,
+): Promise<T> {
+  const result = await change(workspace, options, steps);
+  (await import('./search/forget.ts')).eraseFromIndex(workspace, [options.onlyKey]);
+  return result;
+}
 
 export function optionsFor(
   { caller }: Workspace,

@@ -6,7 +6,8 @@ export interface Heading {
 }
 
 export function parseHeading(line: string): Heading | undefined {
-  const [lead, hashes] = /^\uFEFF?(#{1,6})[ \t]+/.exec(line) ?? [];
+  // Option-space on a Mac gives a no-break space, which is two characters when the text is really bytes.
+  const [lead, hashes] = /^\uFEFF?(#{1,6})(?:[ \t]|\xc2?\xa0)[ \t]*/.exec(line) ?? [];
   if (!lead || !hashes) return undefined;
   const title = trimLineEnd(line.slice(lead.length));
   return title ? { level: hashes.length, title } : undefined;

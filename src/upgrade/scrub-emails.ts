@@ -4,6 +4,7 @@ import type { Key } from '../backends/key.ts';
 import { classOf, isBulkFolder } from '../backends/ownership.ts';
 import { MissingError } from '../errors.ts';
 import { isInside, relativePath, statOf } from '../files.ts';
+import { dropSearchIndex } from '../memory/search/forget.ts';
 import { defineOperation } from '../operation.ts';
 import { change } from '../transaction/change.ts';
 import type { Draft } from '../transaction/draft.ts';
@@ -22,19 +23,25 @@ export function isScrubbable(key: string): boolean {
 /** Removes e-mail addresses from the team, on whichever backend, or from the files below `dir`. */
 export const scrubEmails = defineOperation(
   z.object({ dir: z.optional(z.string()) }),
-  (workspace, { dir }): Promise<Scrubbed[]> => {
+  async (workspace, { dir }): Promise<Scrubbed[]> => {
     const folder = dir === undefined ? workspace.dir : path.resolve(workspace.root, dir);
     // Nothing is added, so a secret that is there already must not stop it.
-    return change(workspace, { message: 'Scrub e-mail addresses', allowSecret: true }, async (draft) => {
-      const inTeam = folder === workspace.dir || isInside(workspace.dir, folder);
-      const key = relativePath(workspace.dir, folder);
-      if (inTeam && (key === '' || (await draft.state.kindOf(key as Key)) === 'folder'))
-        return scrubTeam(draft, key);
-      if (!statOf(folder)?.isDirectory()) throw new MissingError(`${folder} is not a directory.`);
-      const files = draft.files.list(folder, (name) => path.posix.basename(name) !== 'node_modules');
-      const paths = files.map((file) => relativePath(workspace.root, path.join(folder, file)));
-      return planScrub(draft, paths);
-    });
+    const scrubbed = await change(
+      workspace,
+      { message: 'Scrub e-mail addresses', allowSecret: true },
+      async (draft) => {
+        const inTeam = folder === workspace.dir || isInside(workspace.dir, folder);
+        const key = relativePath(workspace.dir, folder);
+        if (inTeam && (key === '' || (await draft.state.kindOf(key as Key)) === 'folder'))
+          return scrubTeam(draft, key);
+        if (!statOf(folder)?.isDirectory()) throw new MissingError(`${folder} is not a directory.`);
+        const files = draft.files.list(folder, (name) => path.posix.basename(name) !== 'node_modules');
+        const paths = files.map((file) => relativePath(workspace.root, path.join(folder, file)));
+        return planScrub(draft, paths);
+      },
+    );
+    dropSearchIndex(workspace);
+    return scrubbed;
   },
 );
 

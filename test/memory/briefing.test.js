@@ -68,3 +68,32 @@ test('an agent is found by the name in the roster, and an unknown one is an erro
   expect(box.json('context', 'río grande').agent).toBe('wren');
   expect(box.trySquad('context', 'nobody').stderr).toMatch(/no agent "nobody".*moss, wren/);
 });
+
+test('a briefing names the newest entries that it cannot show, and has no scraps', async () => {
+  const squad = await open(
+    teamRepository('local', {
+      '.squad/decisions.md': `# Decisions\n\n**Last updated:** 2026-01-01\n\n## Bare heading\n\n# Decision: Small\n\nYes.\n\n### 2026-05-01: Huge choice\n${repeat(20, filler)}\n`,
+      '.squad/agents/wren/history.md': `### 2026-05-02: Huge lesson\n${repeat(20, filler)}\n`,
+    }),
+  );
+  const { text } = await sdk.briefing(squad, { agent: 'wren', budget: 4000 });
+  expect(text).toMatch(/Yes\.[^]*Too long to show.*\n- 2026-05-01: Huge choice \(decisions\.md, id \w{8}\)/);
+  expect(text).toMatch(/# Your history\n\nToo long to show.*\n- 2026-05-02: Huge lesson/);
+  expect(text).not.toMatch(/Last updated|Bare heading/);
+});
+
+test("an agent's own lesson on the task is not crowded out by decisions", async () => {
+  const squad = await open(
+    teamRepository('local', {
+      '.squad/decisions.md': repeat(
+        30,
+        (index) => `### 2026-01-01: Refund ${index}\n${filler(index)}\n${long(index)}`,
+      ),
+      '.squad/agents/wren/history-archive.md': `### 2020-01-01: Refund rounding\n${filler(0)}\n`,
+      '.squad/agents/wren/history.md': repeat(20, long),
+    }),
+  );
+  expect((await sdk.briefing(squad, { agent: 'wren', task: 'refund', budget: 6000 })).text).toContain(
+    'Refund rounding\nNote 0',
+  );
+});

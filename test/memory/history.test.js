@@ -89,3 +89,28 @@ test('before the first commit everything is uncommitted, and a shallow clone has
   );
   expect(box.commit().commit().clone('--depth', '1').json('log').length).toBe(1);
 });
+
+test('archived bullets and folded notes are moves, also in the log of one file', async () => {
+  const squad = await open(
+    teamRepository('orphan', {
+      '.squad/agents/moss/history.md': `# Moss\n\n## Learnings\n\n${repeat(36, (index) => `- ${filler(index)}\n`)}`,
+      '.squad/decisions/inbox/moss-note.md': 'Quarantine flaky suites.\n',
+    }),
+  );
+  await sdk.nap(squad);
+  const types = (changes) => [...new Set(changes.map(({ type }) => type))];
+  expect(types(await sdk.diff(squad))).toEqual(['moved']);
+  const [{ changes }] = await sdk.log(squad, { key: 'agents/moss/history.md' });
+  expect(types(changes)).toEqual(['moved']);
+  expect(changes[0]).toMatchObject({ key: 'agents/moss/history-archive.md', title: /^Note 0/ });
+});
+
+test('the log goes on past the move to a git backend', () => {
+  const box = teamRepository('local');
+  box.squad('decide', 'Use Redis', '--by', 'Moss', '--why', 'Fast');
+  box.commit();
+  const before = box.json('log');
+  box.squad('upgrade', '--state-backend', 'orphan');
+  const after = box.commit().json('log');
+  expect(after.slice(1)).toEqual(before);
+});

@@ -86,7 +86,7 @@ test('the index is never stale, stays small, and can be deleted or damaged', asy
     );
   }
   const dir = box.path('.git/squad/search');
-  expect(fs.readdirSync(dir).length).toBeLessThanOrEqual(8);
+  expect(fs.readdirSync(dir).length).toBeLessThanOrEqual(16);
   const results = () => box.json('search', 'cache round3 wise3', '--limit', '50');
   const warm = results();
   expect(warm.map(({ key }) => key)).not.toContain('log/3.md');

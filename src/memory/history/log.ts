@@ -1,14 +1,15 @@
 import * as z from 'zod/mini';
 import { agentOfCommit } from '../../backends/commit-message.ts';
 import { parseFolder, type Key } from '../../backends/key.ts';
+import type { Snapshot } from '../../backends/snapshot.ts';
 import { readCommit } from '../../git/commit.ts';
 import { diffTrees } from '../../git/diff-trees.ts';
 import type { ObjectId } from '../../git/repository.ts';
 import { defineOperation } from '../../operation.ts';
-import { slugify } from '../../text.ts';
+import { plainText, slugify } from '../../text.ts';
 import { dayOf, requireMoment } from '../dates.ts';
-import { changesBetween, changesInKeys, inScope, type EntryChange } from './entry-changes.ts';
-import { snapshotAt, timelineOf, type Timeline } from './timeline.ts';
+import { changesBetween, changesInKeys, type EntryChange } from './entry-changes.ts';
+import { codeTimeline, snapshotAt, timelineOf, type Timeline } from './timeline.ts';
 
 export interface LogEntry {
   /** The commit. Undefined for what is not committed yet. */
@@ -63,12 +64,33 @@ async function* newestFirst(
   firstDay: string | undefined,
   limit: number,
 ): AsyncIterable<LogEntry> {
-  const { git, tip, folders, now } = timeline;
+  const { tip, folders, now } = timeline;
   if (folders)
     yield {
       message: 'Not committed yet',
       changes: await changesBetween(await snapshotAt(timeline, tip), now, scope),
     };
+  for await (const id of commitsOf(timeline, scope, firstDay, limit))
+    yield await describeCommit(timeline, id, scope);
+  if (folders) return;
+  // Before the team moved to this backend, its memory was on the code branch.
+  const code = await codeTimeline(timeline);
+  for await (const id of commitsOf(code, scope, firstDay, limit))
+    if (!(await hasMoved(await snapshotAt(code, id)))) yield await describeCommit(code, id, scope);
+}
+
+/** Whether a commit's config says that memory has left the work tree. The move itself only looks like a deletion. */
+async function hasMoved(team: Snapshot): Promise<boolean> {
+  const config = plainText(await team.read('config.json'));
+  return config.includes('"stateGeneration"') && !/"stateBackend"\s*:\s*"(?:local|worktree)"/.test(config);
+}
+
+async function* commitsOf(
+  { git, tip, folders }: Timeline,
+  scope: Key | undefined,
+  firstDay: string | undefined,
+  limit: number,
+): AsyncIterable<ObjectId> {
   if (!tip) return;
   const paths = folders?.map((folder) => (scope ? `${folder}/${scope}` : folder)) ?? (scope ? [scope] : []);
   const age = firstDay ? [`--max-age=${Date.parse(firstDay) / 1000}`] : [];
@@ -78,7 +100,7 @@ async function* newestFirst(
     const ids = (await git.run(['--literal-pathspecs', 'rev-list', ...walk, tip, '--', ...paths]))
       .split('\n')
       .filter(Boolean);
-    for (const id of ids) yield await describeCommit(timeline, id as ObjectId, scope);
+    yield* ids as ObjectId[];
     if (ids.length < count) return;
   }
 }
@@ -89,15 +111,13 @@ async function describeCommit(timeline: Timeline, id: ObjectId, scope: Key | und
   // A shallow clone lacks the parent of its oldest commit.
   const parent = parents[0] && (await git.resolve(parents[0]));
   const [before, after] = await Promise.all([snapshotAt(timeline, parent), snapshotAt(timeline, id)]);
-  const keys = (await diffTrees(git, before.tree, after.tree))
-    .map(({ path }) => path as Key)
-    .filter((key) => inScope(key, scope));
+  const keys = (await diffTrees(git, before.tree, after.tree)).map(({ path }) => path as Key);
   return {
     id,
     time: date.toISOString(),
     author: author.name,
     agent: agentOfCommit(message),
     message: message.split('\n', 1)[0]!,
-    changes: await changesInKeys(before, after, keys),
+    changes: await changesInKeys(before, after, keys, scope),
   };
 }

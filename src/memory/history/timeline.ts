@@ -35,6 +35,14 @@ export async function timelineOf(workspace: Workspace, key?: Key): Promise<Timel
   const { ref, shareLogs, snapshot } = await workspace.authority();
   const isStored = !key || placeOf(key, shareLogs) === 'backend' || (await snapshot.exists(key));
   if (ref && isStored) return { git, tip: await git.resolveRef(ref), folders: undefined, now, workspace };
+  return codeTimeline({ git, now, workspace });
+}
+
+export async function codeTimeline({
+  git,
+  now,
+  workspace,
+}: Omit<Timeline, 'tip' | 'folders'>): Promise<Timeline> {
   return { git, tip: await git.resolve('HEAD^{commit}'), folders: teamFolders(workspace), now, workspace };
 }
 

@@ -5,6 +5,7 @@ import { defineOperation } from '../../operation.ts';
 import { teamControlFile } from '../../sync/hold.ts';
 import { notesPrefixOf } from '../../sync/sync-status.ts';
 import { sync, type SyncResult } from '../../sync/sync.ts';
+import { dropSearchIndex } from '../search/forget.ts';
 import type { Note } from './note.ts';
 
 /** What `squad sync` and the hooks run: a sync, and on two-layer the promotion of notes whose work has landed. */
@@ -12,10 +13,12 @@ export const syncAndPromote = defineOperation(
   sync.input,
   async (workspace, input): Promise<SyncResult & { promoted: Note[] }> => {
     // After the fetch, so that a teammate's promotion is seen. Promotion needs no remote, so also after a failure.
-    const first = await sync(workspace, input).catch(async (error: unknown) => {
-      await Promise.allSettled([promoteIfDue(workspace)]);
-      throw error;
-    });
+    const first = await sync(workspace, input)
+      .catch(async (error: unknown) => {
+        await Promise.allSettled([promoteIfDue(workspace)]);
+        throw error;
+      })
+      .finally(() => input.recovery === 'adopt' && dropSearchIndex(workspace));
     const { promoted = [], archived = [] } = (await promoteIfDue(workspace)) ?? {};
     if (promoted.length + archived.length === 0 || input.direction === 'pull') return { ...first, promoted };
     const second = await sync(workspace, { ...input, recovery: undefined });

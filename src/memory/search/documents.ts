@@ -7,7 +7,7 @@ import { fieldReader, shortened } from '../entry-text.ts';
 import { frontMatterField } from '../front-matter.ts';
 import { inboxHeading, isInboxKey } from '../inbox.ts';
 import { authorOf, idOf, memoryEntries, type MemoryEntry } from '../memory-entries.ts';
-import { agentOfKey, isCoreContext, isHistoryKey } from '../memory-kinds.ts';
+import { agentOfKey, isCoreContext, isHistoryKey, isLogKind } from '../memory-kinds.ts';
 import { describeSkill } from '../skills.ts';
 import type { Source } from './sources.ts';
 
@@ -65,7 +65,7 @@ function entriesOf({ key, kind }: Pick<Source, 'key' | 'kind'>, text: string): M
   if (kind === 'skill') return whole(`${/([^/]+)(?:\/SKILL)?\.md$/i.exec(key)![1]}: ${describeSkill(text)}`);
   if (isInboxKey(key)) return memoryEntries(`# Decisions\n\n${inboxHeading(key, text)}${text}`);
   const isShort = text.length <= WHOLE_FILE_LENGTH;
-  const oneTopic = /^memory\/|\.json$/i.test(key) || (isShort && (kind === 'log' || kind === 'transcript'));
+  const oneTopic = /^memory\/|\.json$/i.test(key) || (isShort && isLogKind(kind));
   const entries = oneTopic ? undefined : memoryEntries(text);
   if (entries && (!isShort || LISTS.test(key) || entries.some(({ form }) => form === 'record')))
     return entries;

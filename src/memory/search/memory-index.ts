@@ -56,13 +56,6 @@ export class MemoryIndex {
     });
   }
 
-  covers(sources: Source[]): boolean {
-    return (
-      sources.length === this.sources.length &&
-      sources.every(({ stamp }, index) => stamp === this.sources[index]!.stamp)
-    );
-  }
-
   sourceOf(number: number): Source {
     return this.sources[this.sourceNumbers[number]!]!;
   }

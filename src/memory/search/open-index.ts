@@ -1,16 +1,64 @@
 import type { Snapshot, StoredFile } from '../../backends/snapshot.ts';
 import type { Workspace } from '../../backends/workspace.ts';
+import { isLogKind } from '../memory-kinds.ts';
 import { MemoryIndex, type Placement } from './memory-index.ts';
+import { placeSources } from './place-sources.ts';
 import { LostSegmentError } from './segment-file.ts';
 import { SegmentStore } from './segment-store.ts';
-import { buildSegment, sizeOf, type Segment } from './segment.ts';
+import type { Segment } from './segment.ts';
 import { listSources, type Source } from './sources.ts';
 
-interface Cache {
-  store: SegmentStore;
-  index?: MemoryIndex;
+/** Logs are most of a team's files, and a briefing needs none, so they have segments of their own. */
+type Part = 'memory' | 'logs';
+
+interface Placed {
+  sources: Source[];
+  placements: Placement[];
+}
+
+class Cache {
   /** Calls take turns, so that parallel ones do not each build the same segment. */
-  turn: Promise<unknown>;
+  turn: Promise<unknown> = Promise.resolve();
+  private readonly workspace: Workspace;
+  private readonly stores: Record<Part, SegmentStore>;
+  private placed: Partial<Record<Part, Placed>> = {};
+  /** By the number of parts. */
+  private readonly indexes = new Map<number, MemoryIndex>();
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+    this.stores = {
+      memory: new SegmentStore(workspace, 'memory-'),
+      logs: new SegmentStore(workspace, 'logs-'),
+    };
+  }
+
+  async indexOf(sources: Source[], parts: Part[]): Promise<MemoryIndex> {
+    for (const part of parts) {
+      const own = sources.filter(({ kind }) => isLogKind(kind) === (part === 'logs'));
+      const known = this.placed[part]?.sources;
+      if (known?.length === own.length && own.every(({ stamp }, at) => stamp === known[at]!.stamp)) continue;
+      this.placed[part] = {
+        sources: own,
+        placements: await placeSources(this.workspace, this.stores[part], own),
+      };
+      this.indexes.clear();
+    }
+    const placed = parts.map((part) => this.placed[part]!);
+    const index =
+      this.indexes.get(parts.length) ??
+      new MemoryIndex(
+        placed.flatMap((part) => part.sources),
+        placed.flatMap((part) => part.placements),
+      );
+    this.indexes.set(parts.length, index);
+    return index;
+  }
+
+  discard(segment: Segment): void {
+    for (const store of Object.values(this.stores)) store.discard(segment);
+    this.placed = {};
+  }
 }
 
 const caches = new WeakMap<Workspace, Cache>();
@@ -21,83 +69,23 @@ const caches = new WeakMap<Workspace, Cache>();
  */
 export async function withIndex<T>(
   workspace: Workspace,
-  snapshot: Snapshot,
-  files: StoredFile[],
+  { snapshot, files, withLogs = true }: { snapshot: Snapshot; files: StoredFile[]; withLogs?: boolean },
   use: (index: MemoryIndex) => T,
 ): Promise<T> {
   const sources = await listSources(workspace, snapshot, files);
-  const cache = caches.get(workspace) ?? { store: new SegmentStore(workspace), turn: Promise.resolve() };
+  const cache = caches.get(workspace) ?? new Cache(workspace);
   caches.set(workspace, cache);
   const result = cache.turn.then(async () => {
     for (;;) {
-      if (!cache.index?.covers(sources))
-        cache.index = new MemoryIndex(sources, await place(workspace, cache.store, sources));
+      const index = await cache.indexOf(sources, withLogs ? ['memory', 'logs'] : ['memory']);
       try {
-        return use(cache.index);
+        return use(index);
       } catch (error) {
         if (!(error instanceof LostSegmentError)) throw error;
-        cache.store.discard(error.segment);
-        cache.index = undefined;
+        cache.discard(error.segment);
       }
     }
   });
   cache.turn = Promise.allSettled([result]);
   return result;
-}
-
-/** Finds each source in a segment. Changed files go into a new one, so a small write costs a small update. */
-async function place(workspace: Workspace, store: SegmentStore, sources: Source[]): Promise<Placement[]> {
-  const positions = new Map<string, number>();
-  sources.forEach(({ stamp }, position) => positions.set(stamp, position));
-  const placements = sources.map((): Placement | undefined => undefined);
-  const liveBytes = new Map<Segment, number>();
-  const claim = (segment: Segment): void =>
-    segment.stamps.forEach((stamp, file) => {
-      const position = positions.get(stamp);
-      if (position === undefined || placements[position]) return;
-      placements[position] = { segment, file };
-      liveBytes.set(segment, (liveBytes.get(segment) ?? 0) + sizeOf(segment, file, file + 1));
-    });
-  const build = async (): Promise<Segment | undefined> => {
-    const missing = sources.filter((_, position) => !placements[position]);
-    if (missing.length > 100) workspace.caller.progress('Indexing memory');
-    return missing.length > 0 ? buildSegment(missing) : undefined;
-  };
-
-  const stored = store.load().sort((a, b) => sizeOf(b) - sizeOf(a));
-  stored.forEach(claim);
-  let fresh = await build();
-  const retired = new Set(segmentsToRetire(stored, liveBytes, fresh));
-  if ([...retired].some((segment) => liveBytes.has(segment))) {
-    placements.forEach((placement, position) => {
-      if (placement && retired.has(placement.segment)) placements[position] = undefined;
-    });
-    fresh = await build();
-  }
-  if (fresh) {
-    claim(fresh);
-    store.add(fresh);
-  }
-  for (const segment of retired) store.remove(segment);
-  return placements as Placement[];
-}
-
-const MAX_SEGMENTS = 8;
-
-/** Those that are mostly out of date and, once there are many, the small ones, which are then built again as one. */
-function segmentsToRetire(
-  largestFirst: Segment[],
-  liveBytes: Map<Segment, number>,
-  fresh: Segment | undefined,
-): Segment[] {
-  const isOutdated = (segment: Segment): boolean => (liveBytes.get(segment) ?? -1) < sizeOf(segment) / 2;
-  const retired = largestFirst.filter(isOutdated);
-  const kept = largestFirst.filter((segment) => !isOutdated(segment));
-  if (!fresh || kept.length < MAX_SEGMENTS) return retired;
-  let merged = sizeOf(fresh);
-  while (kept.length >= MAX_SEGMENTS - 1 || (kept.length > 0 && sizeOf(kept.at(-1)!) <= 2 * merged)) {
-    merged += sizeOf(kept.at(-1)!);
-    retired.push(kept.pop()!);
-  }
-  return retired;
 }

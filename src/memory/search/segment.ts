@@ -22,6 +22,11 @@ export interface Segment {
   block(number: number): Uint8Array;
 }
 
+/** A segment that is still in memory, with all its blocks in one piece. */
+export interface BuiltSegment extends Segment {
+  bulk: Uint8Array;
+}
+
 export const [WORDS, TITLE_WORDS, CHARACTERS, DAY, COLUMNS] = [0, 1, 2, 3, 4];
 export const IN_TITLE = 128;
 
@@ -50,12 +55,24 @@ function labelsOf({ id, title, author, pinned, supersedes }: Document): string[]
   ];
 }
 
+/** A file that is indexed again after a write has nearly the same words, so their terms are kept between builds. */
+const knownWords = new Map<string, number[]>();
+const MAX_KNOWN_WORDS = 100_000;
+
+function hashesOfWord(word: string): number[] {
+  let hashes = knownWords.get(word);
+  if (hashes) return hashes;
+  if (knownWords.size === MAX_KNOWN_WORDS) knownWords.clear();
+  knownWords.set(word, (hashes = termsOfWord(word).map(hashTerm)));
+  return hashes;
+}
+
 class PostingLists {
-  readonly byTerm = new Map<string, number[]>();
+  readonly byHash = new Map<number, number[]>();
   private readonly byWord = new Map<string, number[][]>();
 
   addTerm(document: number, term: string): void {
-    this.count(this.listOf(term), document, 0);
+    this.count(this.listOf(hashTerm(term)), document, 0);
   }
 
   /** Gives the number of words. */
@@ -63,7 +80,7 @@ class PostingLists {
     let words = 0;
     forEachWord(text, (word) => {
       let lists = this.byWord.get(word);
-      if (!lists) this.byWord.set(word, (lists = termsOfWord(word).map((term) => this.listOf(term))));
+      if (!lists) this.byWord.set(word, (lists = hashesOfWord(word).map((hash) => this.listOf(hash))));
       for (const list of lists) this.count(list, document, flag);
       words += Math.max(lists.length >> 1, 1);
     });
@@ -76,14 +93,14 @@ class PostingLists {
     else if ((last & (IN_TITLE - 1)) < IN_TITLE - 1) list[list.length - 1] = last + 1;
   }
 
-  private listOf(term: string): number[] {
-    let list = this.byTerm.get(term);
-    if (!list) this.byTerm.set(term, (list = []));
+  private listOf(hash: number): number[] {
+    let list = this.byHash.get(hash);
+    if (!list) this.byHash.set(hash, (list = []));
     return list;
   }
 }
 
-export async function buildSegment(sources: Source[]): Promise<Segment> {
+export async function buildSegment(sources: Source[]): Promise<BuiltSegment> {
   const contents = await Promise.all(sources.map(({ holder, storedKey }) => holder.readKey(storedKey)));
   const lists = new PostingLists();
   const [firstDocument, facts, records] = [[0], [] as number[], [] as Buffer[]];
@@ -103,23 +120,23 @@ export async function buildSegment(sources: Source[]): Promise<Segment> {
     firstDocument.push(records.length);
   });
 
-  const sorted = Array.from(lists.byTerm, ([term, list]) => ({ hash: hashTerm(term), list })).sort(
-    (a, b) => a.hash - b.hash,
-  );
+  const terms = Float64Array.from(lists.byHash.keys()).sort();
+  const sorted = Array.from(terms, (hash) => lists.byHash.get(hash)!);
   const blockStart = new Uint32Array(sorted.length + records.length + 1);
-  [...sorted.map(({ list }) => list.length * 4), ...records.map(({ length }) => length)].forEach(
+  [...sorted.map((list) => list.length * 4), ...records.map(({ length }) => length)].forEach(
     (length, number) => (blockStart[number + 1] = blockStart[number]! + length),
   );
   const bulk = new Uint8Array(blockStart.at(-1)!);
   const postings = new Uint32Array(bulk.buffer, 0, blockStart[sorted.length]! / 4);
-  sorted.forEach(({ list }, term) => postings.set(list, blockStart[term]! / 4));
+  sorted.forEach((list, term) => postings.set(list, blockStart[term]! / 4));
   records.forEach((record, number) => bulk.set(record, blockStart[sorted.length + number]));
   return {
     stamps: sources.map(({ stamp }) => stamp),
     firstDocument: Uint32Array.from(firstDocument),
     facts: Uint32Array.from(facts),
-    terms: Float64Array.from(sorted, ({ hash }) => hash),
+    terms,
     blockStart,
+    bulk,
     block: (number) => bulk.subarray(blockStart[number], blockStart[number + 1]),
   };
 }
@@ -141,11 +158,12 @@ export function documentOf({ terms, block }: Segment, number: number): Document 
   return JSON.parse(plainText(block(terms.length + number))) as Document;
 }
 
+/** Where the documents of a file start among the blocks. */
+export function startOf({ firstDocument, terms, blockStart }: Segment, file: number): number {
+  return blockStart[terms.length + firstDocument[file]!]!;
+}
+
 /** The bytes that the documents of some files take; by default, of all. */
-export function sizeOf(
-  { stamps, firstDocument, terms, blockStart }: Segment,
-  from = 0,
-  to = stamps.length,
-): number {
-  return blockStart[terms.length + firstDocument[to]!]! - blockStart[terms.length + firstDocument[from]!]!;
+export function sizeOf(segment: Segment, from = 0, to = segment.stamps.length): number {
+  return startOf(segment, to) - startOf(segment, from);
 }

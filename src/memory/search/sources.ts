@@ -20,6 +20,10 @@ export interface Source {
   storedKey: Key;
 }
 
+export function keyOfStamp(stamp: string): string {
+  return stamp.split('\0')[1]!;
+}
+
 interface Team {
   name?: string;
   snapshot: Snapshot;
@@ -39,7 +43,7 @@ export async function listSources(
   const skills: (SkillFile & { distance: number })[] = [];
   const add = (distance: number, holder: Snapshot, file: StoredFile, key: string, kind: MemoryKind): void => {
     const team = teams[distance]!.name;
-    const stamp = [team, key, file.version].join('\0');
+    const stamp = `${team ?? ''}\0${key}\0${file.version}`;
     sources.push({ key, kind, team, distance, stamp, holder, storedKey: file.key });
   };
   for (const [distance, team] of teams.entries()) {
