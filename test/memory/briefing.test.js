@@ -58,7 +58,7 @@ test('a relevant entry that is too long is named, and its id gives it whole', as
     }),
   );
   const { text } = await sdk.briefing(squad, { agent: 'wren', task: 'sharding' });
-  const [, id] = /Not shown.*Sharding plan \(decisions-archive\.md, id (\w+)\)/.exec(text);
+  const [, id] = /Too long to show.*\n- .*Sharding plan \(decisions-archive\.md, id (\w+)\)/.exec(text);
   expect((await sdk.search(squad, { query: id }))[0].text).toMatch(/Last words\.$/);
 });
 
