@@ -9,7 +9,7 @@ case $name in
   pre-push)
     input=$(cat)
     replay() { [ -z "$input" ] || printf '%s\n' "$input"; }
-    replay | sh "$squad_dir/shims/hook.sh" "$name" "$@"
+    replay | sh "$squad_dir/shims/hook.sh" "$name" "$@" || [ $? != 3 ] || exit 1
     [ -x "$theirs" ] || exit 0
     replay | "$theirs" "$@"
     exit

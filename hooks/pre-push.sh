@@ -1,4 +1,4 @@
-# Sourced by hook.sh with git's arguments and input. It never holds a push up.
+# Sourced by hook.sh with git's arguments and input. It exits with 3 to stop a push that would send a secret.
 
 # The push is an ancestor of this process; a hook manager may stand in between.
 find_push() {
@@ -18,9 +18,15 @@ find_push() {
   return 1
 }
 
-# Sets $pushed to the state refs that the user is pushing, and $behind if git will reject one.
+# Sets $pushed to the state refs that the user is pushing, $behind if git will reject one, and $unscreened to
+# the notes refs with unpublished commits that git made.
 read_push() {
-  while read -r _ ours ref theirs; do
+  while read -r source ours ref theirs; do
+    case $source in refs/notes/squad*/*)
+      [ -z "$(git rev-list -1 --grep="by 'git " "$ours" --not --glob=refs/squad/remotes)" ] ||
+        unscreened="$unscreened $source"
+      ;;
+    esac
     case $ref in refs/heads/squad-state* | refs/notes/squad* | refs/notes/team-state*) ;; *) continue ;; esac
     case $ours in *[!0]*) pushed="$pushed $ref" ;; *) continue ;; esac
     case $theirs in *[!0]*) git merge-base --is-ancestor "$theirs" "$ours" || behind=1 ;; esac
@@ -32,8 +38,13 @@ read_push() {
   done
 }
 
-pushed= behind=
-[ "$1" != "$(git config squad.remote || echo origin)" ] || read_push "$1" 2>/dev/null
+pushed= behind= unscreened=
+read_push "$1" 2>/dev/null
+if [ -n "$unscreened" ]; then
+  run_squad git-hook pre-push $unscreened </dev/null
+  [ $? != 3 ] || exit 3
+fi
+[ "$1" = "$(git config squad.remote || echo origin)" ] || pushed= behind=
 [ -z "$behind" ] || echo "squad: $1 has newer team memory; merging it with yours in the background." >&2
 
 # A push of ours would race this one, so the worker waits for it to end.

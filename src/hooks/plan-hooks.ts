@@ -4,8 +4,7 @@ import type { BackendName } from '../backends/backend-name.ts';
 import { listing } from '../errors.ts';
 import { relativePath } from '../files.ts';
 import { packagePath } from '../package-path.ts';
-import { planFollowRewrites } from '../sync/follow-rewrites.ts';
-
+import { planFollowRewrites, planStopFollowingRewrites } from '../sync/follow-rewrites.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { findHookFolder, type HookFile, type HookFolder } from './hook-folder.ts';
 import { executable, planForwarding, withSlashes } from './plan-forwarding.ts';
@@ -57,6 +56,7 @@ export async function planHookRemoval(draft: Draft): Promise<void> {
   if (folder.place !== 'shared') planSections(draft, folder, false);
   await planForwarding(draft, undefined);
   await planMergeDriver(draft, false, { allTeams: true });
+  await planStopFollowingRewrites(draft);
   for (const name of [...SHIMS, 'program']) draft.files.remove(path.join(controlDir, 'shims', name));
 }
 

@@ -22,7 +22,7 @@ function sectionFor(name: HookName): string {
     name === 'pre-push'
       ? [
           'squad_input=$(cat)',
-          `printf '%s\\n' "$squad_input" | ${call} || true`,
+          `printf '%s\\n' "$squad_input" | ${call} || [ $? != 3 ] || exit 1`,
           // The rest of the hook gets the input that git gave.
           'if [ -z "$squad_input" ]; then exec </dev/null; else exec <<SQUAD_INPUT\n$squad_input\nSQUAD_INPUT\n  fi',
         ]

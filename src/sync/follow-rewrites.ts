@@ -12,6 +12,14 @@ export async function planFollowRewrites(draft: Draft): Promise<void> {
   if (!(await draft.gitConfig()).local(SETTING)) await draft.setGitConfig(SETTING, NOTES);
 }
 
+/** Where the user has a value of their own beside ours, both stay. */
+export async function planStopFollowingRewrites(draft: Draft): Promise<void> {
+  const { stdout } = await draft.workspace
+    .requireGit(SETTING)
+    .try(['config', '--local', '--get-all', SETTING]);
+  if (stdout.toString().trim() === NOTES) await draft.setGitConfig(SETTING, undefined);
+}
+
 export async function followRewrites({ git, caller }: Workspace, config: GitConfig): Promise<void> {
   if (!git || caller.dryRun || config.get(SETTING) === NOTES) return;
   const { stdout } = await git.try(['config', '--get-all', SETTING]);

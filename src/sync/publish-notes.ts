@@ -1,5 +1,7 @@
 import * as path from 'node:path';
+import { trackingRef } from '../backends/backend-name.ts';
 import { findSecrets } from '../backends/screen-secrets.ts';
+import { stateRemoteName } from '../backends/state-remotes.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import { BusyError, listing, RefusedError } from '../errors.ts';
 import { readIfPresent } from '../files.ts';
@@ -24,13 +26,13 @@ export function screenedText({ text }: Pick<NoteRecord, 'text'>): Buffer {
   return Buffer.from(text.replace(/\\[nrt]/g, '\n').replaceAll('\\"', '"'));
 }
 
-/** Plain `git notes` does not pass through Squad's write path, so notes are screened on their way out. */
-async function screenNotes(
+/** Plain `git notes` does not pass through Squad's write path, so notes are screened on their way out. Gives the commands that fix them. */
+async function secretNotes(
   workspace: Workspace,
   ref: RefName,
   ours: ObjectId,
   theirs: ObjectId | undefined,
-): Promise<void> {
+): Promise<string[]> {
   const git = workspace.requireGit('Notes');
   const allowed = allowedNotes(workspace);
   const published = await readNotesTree(git, await treeOf(git, theirs));
@@ -48,11 +50,22 @@ async function screenNotes(
     const [finding] = await findSecrets([{ key: commit, before: undefined, after: text }]);
     if (finding) places.push(`git notes --ref=${shownRef} edit ${commit.slice(0, 12)}   # ${finding.rule}`);
   }
-  if (places.length > 0)
-    throw new RefusedError(
-      `${listing(`${ref} was not published, because a note holds what looks like a secret. Remove it with:`, places)}\n` +
-        'If it is no secret, a person can run "squad sync --allow-secret".',
-    );
+  return places;
+}
+
+/** Why the user's own push of a notes ref must stop. Unlike a sync, it sends every commit, removed notes included. */
+export async function notesPushProblem(workspace: Workspace, ref: RefName): Promise<string | undefined> {
+  const git = workspace.requireGit('Notes');
+  const theirs = await git.resolveRef(trackingRef(stateRemoteName(await git.config()), ref));
+  const unpublished = await git.run(['rev-list', ref, '--not', '--glob=refs/squad/remotes', '--']);
+  for (const commit of unpublished.split('\n').filter(Boolean) as ObjectId[]) {
+    if ((await secretNotes(workspace, ref, commit, theirs)).length > 0)
+      return (
+        `refusing to push ${ref}: a note there holds, or once held, what looks like a secret.\n` +
+        'Run "squad sync" instead. It names the note, and never sends text that was removed.'
+      );
+  }
+  return undefined;
 }
 
 /** Screens the unpublished commits of a notes ref and turns them into one, so that a removed note is never sent. */
@@ -67,7 +80,12 @@ export function squashNotes(
     // Plain `git notes` takes no lock of ours and moves the ref unconditionally, so it can undo a merge.
     const ours = await git.resolveRef(ref);
     if (ours && (!theirs || (await contains(git, ours, theirs)))) {
-      if (!allowSecret) await screenNotes(workspace, ref, ours, theirs);
+      const places = allowSecret ? [] : await secretNotes(workspace, ref, ours, theirs);
+      if (places.length > 0)
+        throw new RefusedError(
+          `${listing(`${ref} was not published, because a note holds what looks like a secret. Remove it with:`, places)}\n` +
+            'If it is no secret, a person can run "squad sync --allow-secret".',
+        );
       const tree = (await treeOf(git, ours))!;
       const after =
         tree === (await treeOf(git, theirs))

@@ -1,11 +1,12 @@
 import * as path from 'node:path';
 import { listing, messageOf } from '../../errors.ts';
+import type { RefName } from '../../git/repository.ts';
 import { openRepository } from '../../hooks/open-repository.ts';
 import { rootsOfTeamsInUse } from '../../hooks/teams-in-use.ts';
 import { defineCommand } from '../command.ts';
 import { warn } from '../output.ts';
 
-/** The shim stops a commit for this status only, so that a broken Squad never does. */
+/** The shim stops a commit or a push for this status only, so that a broken Squad never does. */
 const REFUSED = 3;
 
 const SYNC_TIME_LIMIT_MS = 5 * 60_000;
@@ -45,6 +46,25 @@ export default [
       if (!problem) return;
       warn(`squad pre-commit: ${problem}`);
       process.exitCode = REFUSED;
+    },
+  }),
+  defineCommand({
+    name: 'git-hook pre-push',
+    args: '[notes-ref...]',
+    summary: 'Screen the notes that are being pushed',
+    example: 'squad git-hook pre-push refs/notes/squad/wren',
+    hidden: true,
+    async run({ args: refs, open }) {
+      const { notesPushProblem } = await import('../../sync/publish-notes.ts');
+      // The screen is the same for every team in the repository.
+      const [cwd] = rootsOfTeamsInUse((await openRepository('.')).checkout);
+      const workspace = await open({ cwd, here: true, face: 'background' });
+      for (const ref of refs) {
+        const problem = await notesPushProblem(workspace, ref as RefName);
+        if (!problem) continue;
+        warn(`squad pre-push: ${problem}`);
+        process.exitCode = REFUSED;
+      }
     },
   }),
   defineCommand({

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { commitMessage } from '../../backends/commit-message.ts';
+import type { Key } from '../../backends/key.ts';
 import { screenSecrets } from '../../backends/screen-secrets.ts';
 import { UsageError } from '../../errors.ts';
 import { treeOf, writeCommit } from '../../git/commit.ts';
@@ -13,6 +14,7 @@ import { notesPrefixOf } from '../../sync/sync-status.ts';
 import { isMemoryOrLog, planLocalMirrorTakeover, UPSTREAM_NOTES } from '../../sync/upstream-notes.ts';
 import { formatJson, slugify } from '../../text.ts';
 import { change } from '../../transaction/change.ts';
+import { planListenerOf } from '../../transaction/open-workspace.ts';
 import { noteId, requireTwoLayer, resolveCommit, type Note } from './note.ts';
 
 export const NOTE_TYPES = ['decision', 'research', 'review', 'progress', 'security'] as const;
@@ -54,10 +56,8 @@ export const addNote = defineOperation(
     if (!allowSecret)
       await screenSecrets([{ key: 'the note', before: undefined, after: screenedText(record) }]);
     const note = { id: noteId(owner, record), owner, commits: [commit], fields: record.fields };
-    // A ref is moved to objects that exist, and a dry run may write none.
-    if (workspace.caller.dryRun) return note;
-
-    if (await git.resolveRef(UPSTREAM_NOTES))
+    const { dryRun } = workspace.caller;
+    if (!dryRun && (await git.resolveRef(UPSTREAM_NOTES)))
       await change(workspace, { message: `Take in ${UPSTREAM_NOTES}`, undoable: false }, (draft) =>
         planLocalMirrorTakeover(draft, isMemoryOrLog),
       );
@@ -67,10 +67,14 @@ export const addNote = defineOperation(
       const ref: RefName = `${notesPrefixOf(workspace)}${owner}`;
       const tip = await draft.ref(ref);
       const notes = await readNotesTree(git, await treeOf(git, tip));
-      const earlier = notes.has(commit)
-        ? [{ text: (await git.readObject(notes.get(commit)!)).content.toString().trimEnd() }]
-        : [];
-      notes.set(commit, await git.writeObject('blob', formatNote([...earlier, record])));
+      const before = notes.has(commit) ? (await git.readObject(notes.get(commit)!)).content : undefined;
+      const after = formatNote([...(before ? [{ text: before.toString().trimEnd() }] : []), record]);
+      // A ref is moved to objects that exist, and a dry run may write none.
+      if (dryRun) {
+        const state = [{ ref, key: commit as string as Key, before, after }];
+        return planListenerOf(workspace)?.({ message, agent, state, refs: [], gitConfig: [], files: [] });
+      }
+      notes.set(commit, await git.writeObject('blob', after));
       const tree = await writeNotesTree(git, notes);
       await draft.setRef(
         ref,
