@@ -12,6 +12,7 @@ import { readConflicts } from './conflicts.ts';
 import { followRewrites } from './follow-rewrites.ts';
 import { formerRefs } from './former-refs.ts';
 import type { Withheld } from './publication.ts';
+import { splitTeamProblem } from './split-team.ts';
 import { SyncRun } from './sync-run.ts';
 import { recordSync } from './sync-status.ts';
 
@@ -81,7 +82,8 @@ async function syncInTurn(workspace: Workspace, input: z.output<typeof syncInput
     await run.pull();
     progress(`Pushing to ${remote}`);
     const withheld = input.direction === 'pull' ? undefined : await run.push();
-    const [problem, ...others] = run.problems;
+    const split = await splitTeamProblem(workspace);
+    const [problem, ...others] = split ? [...run.problems, split] : run.problems;
     if (problem) throw Object.assign(problem, { message: [problem, ...others].map(messageOf).join('\n') });
     recordSync(workspace, remote);
     return {

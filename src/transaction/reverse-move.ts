@@ -19,9 +19,10 @@ export async function reverseMove(
   reverseRest: (rest: Plan) => Promise<void>,
 ): Promise<void> {
   const [ref, oldRef] = [refOf(to), refOf(from)];
+  const shareLogs = from.shareLogs || to.shareLogs;
   const home = await openHome(draft, ref);
-  const now = await readMemory(home.snapshot, to.shareLogs);
-  const left = oldRef && (await returnBase(draft, await markerOf(draft, oldRef), to.shareLogs));
+  const now = await readMemory(home.snapshot, shareLogs);
+  const left = oldRef && (await returnBase(draft, await markerOf(draft, oldRef), shareLogs));
   const generation = draft.authority.generation + 1;
   const inNewHome = ref
     ? plan.state.filter((edit) => edit.ref === ref)
@@ -36,7 +37,7 @@ export async function reverseMove(
   });
 
   const old = await openHome(draft, oldRef);
-  const restored = await readMemory(old.snapshot, to.shareLogs);
+  const restored = await readMemory(old.snapshot, shareLogs);
   for (const key of new Set([...now.keys(), ...restored.keys()])) {
     // What the plan itself created, as `init` does, has no earlier self to return to.
     const edit = copied.get(key);
@@ -52,19 +53,14 @@ export async function reverseMove(
   const published = ref && (await knownRemoteCopy(draft, ref));
   const neverUsed = tip && !published && (await readCommit(draft.workspace.git!, tip)).parents.length === 0;
   await (ref && neverUsed ? draft.setRef(ref, undefined) : markHandOver(draft, to, from, generation));
-  if (published && from.backend === 'local') recordReturnToLocal(draft, plan, from, generation);
+  // Plain files have no marker, so only a config that counts this move outranks the one that teammates have.
+  const counted = published && !oldRef;
+  if (counted)
+    draft.updateConfig({ stateBackend: 'local', stateGeneration: generation, stateSlug: from.slug });
+  // The opposite of the plan's commit would leave out that config, and memory that was committed since.
+  if (plan.commit && (counted || !ref))
+    commitDraft(draft, { message: `Undo: ${plan.message}`, stageOnly: plan.commit.head.length === 0 });
   if (published || (oldRef && (await knownRemoteCopy(draft, oldRef))))
     draft.workspace.caller.warn('For teammates to follow, push this branch and run "squad sync".');
   draft.move = { from: to, to: from };
-}
-
-/** Plain files have no marker, so only a config that counts this move outranks the marker that teammates have. */
-function recordReturnToLocal(
-  draft: Draft,
-  { commit, message }: Plan,
-  { slug }: Home,
-  generation: number,
-): void {
-  draft.updateConfig({ stateBackend: 'local', stateGeneration: generation, stateSlug: slug });
-  if (commit) commitDraft(draft, { message: `Undo: ${message}`, stageOnly: commit.head.length === 0 });
 }

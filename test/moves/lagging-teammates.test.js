@@ -105,3 +105,52 @@ test('a conflict met in a move is listed like any other', async () => {
   move(first, 'orphan');
   expect(await call(first, 'listConflicts', {})).toMatchObject([{ key: 'memory/index.json' }]);
 });
+
+test('undoing a move to local also removes memory that was committed since', async () => {
+  const box = teamRepository('orphan');
+  move(box, 'local');
+  await decide(box, 'On local');
+  box.commit().squad('undo');
+  expect(box.git('status', '--porcelain')).toBe('');
+  expect(await titles(box)).toEqual(['On local', 'Use Postgres']);
+});
+
+test('undoing the undo of a move takes shared logs along', () => {
+  const box = teamRepository('local', { '.squad/log/day.md': 'A day\n' });
+  move(box, 'orphan');
+  box.squad('undo');
+  box.squad('undo', box.json('undo', '--list')[0].id);
+  expect(box.git('status', '--porcelain')).toBe('');
+  expect(box.git('show', 'squad-state:log/day.md')).toBe('A day');
+});
+
+test('two moves to different backends are reported, and the named command joins them', async () => {
+  const first = teamRepository();
+  const remote = first.addRemote();
+  first.git('push', '-q', 'origin', 'main');
+  const second = remote.clone();
+  move(first, 'orphan');
+  await share(first);
+  move(second, 'git-notes');
+  await decide(second, 'Elsewhere');
+  second.git('pull', '-q', '--no-rebase', '--no-edit', '-Xtheirs');
+  await expect(sync(second)).rejects.toThrow('"squad upgrade --state-backend orphan" to bring it there');
+  move(second, 'orphan');
+  await syncAll(second, first);
+  expect(await titles(first)).toEqual(['Elsewhere', 'Use Postgres']);
+});
+
+test('a move that git reverted is reported, and a commit from before the move is not', async () => {
+  const box = teamRepository();
+  box.addRemote();
+  move(box, 'orphan');
+  await decide(box, 'Since');
+  box.git('switch', '-qc', 'old', 'HEAD~');
+  await sync(box);
+  box.git('switch', '-q', 'main');
+  box.git('revert', '--no-edit', 'HEAD');
+  await expect(sync(box)).rejects.toThrow('"squad upgrade --state-backend local" to bring it there');
+  move(box, 'local');
+  await sync(box);
+  expect(box.read('.squad/decisions.md').match(/: (Since|Use Postgres)/g)).toHaveLength(2);
+});
