@@ -1,6 +1,10 @@
 import * as path from 'node:path';
+import type { Key } from '../backends/key.ts';
 import { formatMarker, MARKER_KEY, parseMarker } from '../backends/marker.ts';
 import { isInside } from '../files.ts';
+import { treeOf } from '../git/commit.ts';
+import { diffTrees } from '../git/diff-trees.ts';
+import type { RefUpdate } from '../git/repository.ts';
 import { sameBytes } from '../text.ts';
 import type { Draft } from './draft.ts';
 import { reversedPlan, type FileEdit, type Plan, type StateEdit } from './plan.ts';
@@ -17,7 +21,7 @@ export async function draftReversal(draft: Draft, plan: Plan): Promise<string[]>
     for (const edit of back.state) if (!(await reverseKey(draft, edit))) edited.push(edit.key);
     for (const { name, before, after } of back.refs) {
       if ((await draft.ref(name)) === before) await draft.setRef(name, after);
-      else edited.push(name);
+      else if (!(await reverseNotes(draft, { name, before, after }))) edited.push(name);
     }
     for (const { key, before, after } of back.gitConfig) {
       if ([before, after].includes((await draft.gitConfig()).local(key)))
@@ -58,4 +62,22 @@ async function reverseKey(draft: Draft, edit: StateEdit): Promise<boolean> {
   const { content, clean } = reconcile(edit.key, edit, await store.readKey(edit.key));
   store.set(edit.key, content);
   return clean;
+}
+
+/** Every sync moves a notes ref, so there a note that nobody has changed since is taken back by a new commit. */
+async function reverseNotes(draft: Draft, { name, before, after }: RefUpdate): Promise<boolean> {
+  const git = draft.workspace.requireGit(name);
+  if (!/^refs\/notes\/squad[^/]*\//.test(name) || !before) return false;
+  // A sync replaces unpublished commits, and git prunes them in time.
+  for (const commit of [before, after])
+    if (commit && !(await git.resolve(`${commit}^{commit}`))) return false;
+  const store = await draft.store(name);
+  for (const change of await diffTrees(git, await treeOf(git, before), await treeOf(git, after))) {
+    const [written, earlier] = await Promise.all(
+      [change.before, change.after].map(async (id) => id && (await git.readObject(id)).content),
+    );
+    if (!sameBytes(await store.readKey(change.path as Key), written)) return false;
+    store.set(change.path as Key, earlier);
+  }
+  return true;
 }

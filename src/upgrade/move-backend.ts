@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { formatInUse, inUseFile, slugOf } from '../backends/authority.ts';
-import { parseBackendName, type BackendName } from '../backends/backend-name.ts';
+import { agentNotesPrefix, parseBackendName, type BackendName } from '../backends/backend-name.ts';
 import type { Key } from '../backends/key.ts';
 import { UsageError } from '../errors.ts';
 import type { RefName } from '../git/repository.ts';
@@ -85,6 +85,11 @@ async function move(draft: Draft, from: Home, to: Home, allowSecret: boolean): P
       );
     }
   }
+
+  if (from.backend === 'two-layer' && (await workspace.git!.listRefs(agentNotesPrefix(from.slug))).size > 0)
+    workspace.caller.warn(
+      'Notes on commits stay in git for "squad why", but only two-layer syncs and promotes them.',
+    );
 
   // A teammate may have made the same move first; then this one is theirs too.
   const joined =
