@@ -49,6 +49,8 @@ export class BriefingPicks {
   private readonly candidates: number[];
   private readonly seen = new Set<string>();
   private readonly named = new Set<number>();
+  /** Whether entries are now chosen for their age alone. */
+  private fillsUp = false;
 
   constructor(index: MemoryIndex, page: BriefingPage, folder: string) {
     this.index = index;
@@ -80,9 +82,13 @@ export class BriefingPicks {
   /** One long entry may not crowd out the rest. The best of those that do not fit are named, with their ids. */
   addRelevant(task: string): void {
     const scores = scoreDocuments(this.index, queryTerms(task));
-    const ranked = bestFirst(scores, (number) => this.open[number]).slice(0, MAX_RELEVANT);
     const floor = this.page.free * RECENT_SHARE;
-    const relevant = ranked.filter((number) => scores[number]! >= scores[ranked[0]!]! * RELEVANT_SHARE);
+    const relevant: number[] = [];
+    for (const number of bestFirst(scores, (candidate) => this.open[candidate])) {
+      const isWeak = scores[number]! < scores[relevant[0] ?? number]! * RELEVANT_SHARE;
+      if (isWeak || relevant.length === MAX_RELEVANT) break;
+      relevant.push(number);
+    }
     // Decisions outnumber the rest, so each section's best match goes before the second of any.
     const leaders = new Map(relevant.toReversed().map((number) => [this.open[number], number]));
     for (const number of relevant.filter((number) => leaders.get(this.open[number]) === number))
@@ -96,6 +102,7 @@ export class BriefingPicks {
 
   /** Decisions and own history share the room two to one, and then either takes what the other left. */
   addRecent(): void {
+    this.fillsUp = true;
     const [decisions, history] = [this.newest('decisions'), this.newest('history')];
     const reserve = Math.min(RECENT_POINTERS_ROOM, this.page.free / 4);
     this.fill(decisions, ((this.page.free - reserve) * 2) / 3);
@@ -167,7 +174,7 @@ export class BriefingPicks {
   /** The entry, unless it says nothing, no longer holds or is on the page already. */
   private current(number: number): Found | undefined {
     const entry = this.index.read(number);
-    const isEmpty = this.open[number] !== 'rules' && saysNothing(entry);
+    const isEmpty = this.fillsUp && saysNothing(entry);
     if (!isEmpty && !entry.superseded && !this.seen.has(entry.id) && !this.index.isOverridden(entry))
       return entry;
     this.open[number] = undefined;

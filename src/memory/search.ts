@@ -78,7 +78,7 @@ function byAuthor(index: MemoryIndex, name: string): number[] {
   return [...first!].filter((number) => others.every((numbers) => numbers.has(number)));
 }
 
-function* readEach(index: MemoryIndex, numbers: number[]): Iterable<Found> {
+function* readEach(index: MemoryIndex, numbers: Iterable<number>): Iterable<Found> {
   for (const number of numbers) yield index.read(number);
 }
 

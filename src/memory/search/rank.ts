@@ -46,12 +46,18 @@ export function scoreDocuments(index: MemoryIndex, terms: string[]): Float64Arra
   return scores;
 }
 
-/** The documents that match at all, best first. */
-export function bestFirst(scores: Float64Array, wanted: (number: number) => unknown): number[] {
-  const matching: number[] = [];
-  for (let number = 0; number < scores.length; number++)
-    if (scores[number]! > 0 && wanted(number)) matching.push(number);
-  return descending(matching, (number) => Math.round(scores[number]! * 4096));
+/** The documents that match at all, best first. Most match only a common word, and are sorted only if they are reached. */
+export function* bestFirst(scores: Float64Array, wanted: (number: number) => unknown): Iterable<number> {
+  const rank = (number: number): number => Math.ceil(scores[number]! * 4096);
+  let ceiling = Math.ceil(scores.reduce((best, score) => Math.max(best, score), 0) * 4096);
+  while (ceiling > 0) {
+    const floor = Math.floor(ceiling / 2);
+    const band: number[] = [];
+    for (let number = 0; number < scores.length; number++)
+      if (rank(number) > floor && rank(number) <= ceiling && wanted(number)) band.push(number);
+    yield* descending(band, rank);
+    ceiling = floor;
+  }
 }
 
 /** Files grow at the end, so within a day the later entry is the newer. */
