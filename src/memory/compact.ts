@@ -2,6 +2,7 @@ import { entryIdentity } from '../merge/entries.ts';
 import { fencedLines } from '../merge/fences.ts';
 import { namesGroup } from '../merge/headings.ts';
 import { splitLines } from '../merge/lines.ts';
+import { archiveKeyOf } from '../merge/merge-archived.ts';
 import { plainText, withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { isStanding, saysSuperseded, supersededIds } from './decision-status.ts';
@@ -25,7 +26,7 @@ const [SPENT, ORDINARY, CONTEXT, RULE, FRAME] = [0, 1, 2, 3, 4];
 export async function planCompaction(draft: Draft, key: string, budget: number): Promise<Move[]> {
   const content = await draft.state.read(key);
   if (!content || (content.length <= budget && key !== DECISIONS)) return [];
-  const archiveKey = key.replace(/\.md$/i, '-archive.md');
+  const archiveKey = archiveKeyOf(key);
   const archived = memoryEntries(plainText(await draft.state.read(archiveKey)));
   const inArchive = new Set(
     archived.filter(({ form }) => form === 'record').map(({ text }) => entryIdentity(text)),

@@ -37,7 +37,30 @@ export function mergeContent(
   if ([base, first, second].some((bytes) => bytes?.includes(0))) return keepFirst(key, first, second);
   return /\.json$/i.test(key)
     ? mergeJsonFile(key, base, first, second)
-    : mergeTextFile(key, base, first, second);
+    : mergePastSettled(key, base, first, second);
+}
+
+/** Enough of a file to tell how its last entry is built. */
+const CONTEXT_BYTES = 1 << 16;
+
+/** When both sides only appended, the start of a large file is copied and never split. */
+function mergePastSettled(
+  key: string,
+  base: Buffer | undefined,
+  first: Buffer,
+  second: Buffer | undefined,
+): Merged {
+  const extendsBase = (side: Buffer): boolean => sameBytes(base, side.subarray(0, base?.length));
+  if (!base || !second || base.length <= CONTEXT_BYTES || !extendsBase(first) || !extendsBase(second))
+    return mergeTextFile(key, base, first, second);
+  const cut = base.lastIndexOf(10, base.length - CONTEXT_BYTES) + 1;
+  const { content, conflicts } = mergeTextFile(
+    key,
+    base.subarray(cut),
+    first.subarray(cut),
+    second.subarray(cut),
+  );
+  return { content: Buffer.concat([base.subarray(0, cut), content!]), conflicts };
 }
 
 function keepFirst(key: string, first: Buffer, second: Buffer | undefined): Merged {

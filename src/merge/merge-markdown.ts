@@ -5,6 +5,7 @@ import { isBullet, joinLines, splitLines } from './lines.ts';
 import { matchEntries } from './match-entries.ts';
 import { mergeLines, type MergedLines } from './merge-lines.ts';
 import { withoutDoubledRemnants, type Part } from './remnants.ts';
+import { withoutStaleCopies } from './stale-copies.ts';
 import { twinBlocks } from './twin-blocks.ts';
 import { changedOf, weave, type Side, type Versions } from './weave.ts';
 
@@ -34,7 +35,9 @@ export function mergeMarkdown(base: string, ours: string, theirs: string): Merge
     owedGap = block.base || (block.ours && block.theirs) ? '' : (block.ours ?? block.theirs)!.tail;
   }
   const trailer = changedOf(before.trailer, our.trailer, their.trailer)!;
-  return { text: joinLines([...withoutDoubledRemnants(parts, ours, theirs), trailer], newline), conflicts };
+  const merged = joinLines([...withoutDoubledRemnants(parts, ours, theirs), trailer], newline);
+  const [text] = withoutStaleCopies({ base: [base], ours: [ours], theirs: [theirs], merged: [merged] });
+  return { text: text!, conflicts };
 }
 
 function sideOf(base: Block[], items: Block[]): Side<Block> {

@@ -14,6 +14,7 @@ import {
 import { MAX_VALUE_BYTES } from '../limits.ts';
 import { mergeContent, type Conflict, type Merged } from '../merge/merge-content.ts';
 import { conflictRecords } from '../transaction/conflict-records.ts';
+import { settleArchives } from './settle-archives.ts';
 
 /** Base, ours and theirs. `undefined` is a missing file or an empty tree. */
 export type Versions = readonly [ObjectId | undefined, ObjectId | undefined, ObjectId | undefined];
@@ -69,6 +70,7 @@ export const mergeStateTrees: TreeMerge = async (objects, trees) => {
         conflicts.push([prefix + name, [{ title: 'A file and a folder have this name', displaced }]]);
       }
     }
+    await settleArchives(objects, [base, ours, theirs], merged);
     return merged.size > 0 ? writeTree(objects, merged) : undefined;
   };
 
