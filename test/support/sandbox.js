@@ -59,7 +59,8 @@ export class Sandbox {
     const [stdout, stderr] = [[], []];
     child.stdout.on('data', (chunk) => stdout.push(chunk));
     child.stderr.on('data', (chunk) => stderr.push(chunk));
-    child.stdin.end(input);
+    // Even an empty write fails once the program has ended.
+    child.stdin.end(input || undefined);
     return new Promise((resolve) => {
       child.on('close', (status, signal) =>
         resolve(outcome(status ?? signal, Buffer.concat(stdout), Buffer.concat(stderr))),
