@@ -30,11 +30,11 @@ export function operations({ other, market, exportFile }) {
       input: () => ({ key: 'identity/wisdom.md', content: entry() }),
     },
     'state delete': undone('state', 'delete', key),
-    'state read --at': read(`state read ${key} --at 2999-01-01`, 'readStateAt', 'squad_state_read_at', {
+    'state read --at': read(`state read ${key} --at 2037-01-01`, 'readStateAt', 'squad_state_read_at', {
       key,
-      at: '2999-01-01',
+      at: '2037-01-01',
     }),
-    'state restore': undone('state', 'restore', key, '--at', '2999-01-01'),
+    'state restore': undone('state', 'restore', key, '--at', '2037-01-01'),
     decide: {
       cli: () => ['decide', fresh(), '--by', 'Agent1', '--why', words(20)],
       mcp: 'squad_decide',
