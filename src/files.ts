@@ -65,8 +65,12 @@ export function replaceFile(file: string, content: Content, options?: WriteOptio
 export function removeFile(file: string, keep: string): void {
   unlessMissing(() => fs.unlinkSync(file));
   for (let dir = path.dirname(file); isInside(keep, dir); dir = path.dirname(dir)) {
-    if (unlessMissing(() => fs.readdirSync(dir))?.length) return;
-    unlessMissing(() => fs.rmdirSync(dir));
+    try {
+      unlessMissing(() => fs.rmdirSync(dir));
+    } catch (error) {
+      if (hasCode(error, 'ENOTEMPTY', 'EEXIST', 'EBUSY', 'EACCES', 'EPERM', 'EROFS')) return;
+      throw error;
+    }
   }
 }
 

@@ -19,7 +19,7 @@ export function readLooseObject(objectsDir: string, id: ObjectId): GitObject | u
   const compressed = readIfPresent(`${objectsDir}/${id.slice(0, 2)}/${id.slice(2)}`);
   if (!compressed) return undefined;
   try {
-    const raw = inflateSync(compressed);
+    const raw = inflateSync(compressed, { chunkSize: 256 + compressed.length * 4 });
     return {
       type: raw.toString('latin1', 0, raw.indexOf(32)) as ObjectType,
       content: raw.subarray(raw.indexOf(0) + 1),
@@ -42,7 +42,7 @@ export function writeLooseObject(objectsDir: string, id: ObjectId, type: ObjectT
   const { mode } = fs.statSync(objectsDir);
   const temporary = path.join(objectsDir, `tmp_obj_${process.pid}_${Math.random().toString(36).slice(2)}`);
   try {
-    fs.writeFileSync(temporary, deflateSync(Buffer.concat([headerOf(type, content), content]), { level: 1 }));
+    fs.writeFileSync(temporary, deflateSync(Buffer.concat([headerOf(type, content), content]), { level: 1, chunkSize: 256 + content.length }));
     fs.chmodSync(temporary, mode & 0o444);
     moveInto(folder, mode, temporary, file);
   } catch (error) {

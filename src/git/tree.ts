@@ -26,11 +26,19 @@ export function folderId(entry: TreeEntry | undefined): ObjectId | undefined {
 // An id names its content, so one cache serves every repository.
 const parsed = new LRUCache<ObjectId, Tree>({ maxSize: 60_000, sizeCalculation: (tree) => tree.size + 4 });
 
+const beingRead = new Map<ObjectId, Promise<Tree>>();
+
 /** `undefined` is the empty tree. */
 export async function readTree(objects: ObjectReader, id: ObjectId | undefined): Promise<Tree> {
   if (!id) return new Map();
   const cached = parsed.get(id);
   if (cached) return cached;
+  // Many reads of one folder often start together, and each would otherwise parse it.
+  if (!beingRead.has(id)) beingRead.set(id, parseTree(objects, id).finally(() => beingRead.delete(id)));
+  return beingRead.get(id)!;
+}
+
+async function parseTree(objects: ObjectReader, id: ObjectId): Promise<Tree> {
   const { type, content } = await objects.readObject(id);
   const tree = new Map<string, TreeEntry>();
   for (let at = 0; at < content.length;) {

@@ -2,9 +2,10 @@ import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { GitBackend } from '../backends/git-backend.ts';
 import type { Key } from '../backends/key.ts';
+import { MARKER_KEY } from '../backends/marker.ts';
 import type { Snapshot } from '../backends/snapshot.ts';
 import type { StateBackend } from '../backends/state-backend.ts';
-import { BusyError, CorruptError, listing, MissingError } from '../errors.ts';
+import { BusyError, MissingError } from '../errors.ts';
 import { readIfPresent, removeFile, stageFile, statOf } from '../files.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import type { RefName } from '../git/repository.ts';
@@ -81,11 +82,8 @@ async function applyState({ git, customBackend }: Site, plan: Plan, ref: RefName
 
 /** Git itself must find every copy before an original is deleted. */
 async function verifyCopies({ git }: Site, { state }: Plan): Promise<void> {
-  const copies = state.filter(({ ref, after }) => ref && after).map(({ ref, key }) => `${ref}:${key}`);
-  const found = await Promise.all(copies.map((copy) => git?.describe(copy)));
-  const missing = copies.filter((_, index) => !found[index]);
-  if (missing.length > 0)
-    throw new CorruptError(listing('Nothing was moved, because git cannot read these copies:', missing));
+  const refs = new Set(state.flatMap(({ ref, key }) => (key === MARKER_KEY ? [] : (ref ?? []))));
+  if (refs.size > 0) await git?.run(['rev-list', '--objects', '--quiet', '--no-walk', ...refs, '--']);
 }
 
 function applyFile({ root, git }: Site, edit: FileEdit, staged: Map<FileEdit, string>): boolean {
