@@ -1,4 +1,3 @@
-import { LRUCache } from 'lru-cache';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BusyError, CorruptError, messageOf, RefusedError } from '../errors.ts';
@@ -8,6 +7,7 @@ import { BatchProcess } from './batch-process.ts';
 import type { Checkout } from './find-checkout.ts';
 import { GitConfig } from './git-config.ts';
 import { hashObject, readLooseObject, writeLooseObject } from './loose-object.ts';
+import { RecentCache } from './recent-cache.ts';
 import { removeIfAbandoned } from './ref-lock.ts';
 import type {
   GitObject,
@@ -21,7 +21,7 @@ import type {
 import { gitFailure, runGit, tryGit, type GitOptions, type GitResult } from './run-git.ts';
 
 const REF_LOCK_WAIT_MS = 30_000;
-const CACHE_BYTES = 8 << 20;
+const CACHE_BYTES = 16 << 20;
 const TRANSACTION_REPLY = 'start: ok\ncommit: ok\n';
 
 /** A real repository. Reads and ref updates go through git processes that stay open. */
@@ -30,10 +30,10 @@ export class GitRepository implements Repository {
   readonly idBytes: number;
   private readonly reader: BatchProcess;
   private readonly refWriter: BatchProcess;
-  private readonly objects = new LRUCache<ObjectId, GitObject>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: (object) => object.content.buffer.byteLength + 512,
-  });
+  private readonly objects = new RecentCache<ObjectId, GitObject>(
+    CACHE_BYTES,
+    ({ content }) => content.buffer.byteLength + 512,
+  );
   private refWrites: Promise<unknown> = Promise.resolve();
   private knownIdentity: Promise<Identity> | undefined;
 

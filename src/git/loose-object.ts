@@ -42,7 +42,13 @@ export function writeLooseObject(objectsDir: string, id: ObjectId, type: ObjectT
   const { mode } = fs.statSync(objectsDir);
   const temporary = path.join(objectsDir, `tmp_obj_${process.pid}_${Math.random().toString(36).slice(2)}`);
   try {
-    fs.writeFileSync(temporary, deflateSync(Buffer.concat([headerOf(type, content), content]), { level: 1, chunkSize: 256 + content.length }));
+    fs.writeFileSync(
+      temporary,
+      deflateSync(Buffer.concat([headerOf(type, content), content]), {
+        level: 1,
+        chunkSize: 256 + content.length,
+      }),
+    );
     fs.chmodSync(temporary, mode & 0o444);
     moveInto(folder, mode, temporary, file);
   } catch (error) {

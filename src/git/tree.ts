@@ -1,6 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import { CorruptError } from '../errors.ts';
 import { isPlainAscii } from '../text.ts';
+import { RecentCache } from './recent-cache.ts';
 import type { ObjectId, ObjectReader, ObjectStore } from './repository.ts';
 
 export interface TreeEntry {
@@ -24,7 +24,7 @@ export function folderId(entry: TreeEntry | undefined): ObjectId | undefined {
 }
 
 // An id names its content, so one cache serves every repository.
-const parsed = new LRUCache<ObjectId, Tree>({ maxSize: 60_000, sizeCalculation: (tree) => tree.size + 4 });
+const parsed = new RecentCache<ObjectId, Tree>(100_000, (tree) => tree.size + 4);
 
 const beingRead = new Map<ObjectId, Promise<Tree>>();
 
@@ -34,7 +34,11 @@ export async function readTree(objects: ObjectReader, id: ObjectId | undefined):
   const cached = parsed.get(id);
   if (cached) return cached;
   // Many reads of one folder often start together, and each would otherwise parse it.
-  if (!beingRead.has(id)) beingRead.set(id, parseTree(objects, id).finally(() => beingRead.delete(id)));
+  if (!beingRead.has(id))
+    beingRead.set(
+      id,
+      parseTree(objects, id).finally(() => beingRead.delete(id)),
+    );
   return beingRead.get(id)!;
 }
 
