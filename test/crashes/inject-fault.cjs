@@ -23,7 +23,8 @@ for (const name of CALLS) {
   fs[name] = (...args) => {
     // A file that we have just created can always be removed again.
     const isOurOwn = name === 'unlinkSync' && /[\\/]\.git[\\/]|\.squad-tmp$/.test(args[0]);
-    const hasNoEffect = name === 'rmdirSync' && (!fs.existsSync(args[0]) || fs.readdirSync(args[0]).length > 0);
+    const hasNoEffect =
+      name === 'rmdirSync' && (!fs.existsSync(args[0]) || fs.readdirSync(args[0]).length > 0);
     if (!hasNoEffect && (FAULT === 'kill' || !isOurOwn)) step();
     return real(...args);
   };
