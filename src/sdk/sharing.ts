@@ -1,6 +1,6 @@
 export { inheritedSources, type InheritedSource } from '../memory/inherited.ts';
 export { exportTeam, type TeamSummary } from '../sharing/export-team.ts';
-export { listMcpServers, type ServerStatus } from '../sharing/mcp/list-servers.ts';
+export { listMcpServers, type ServerStatus } from '../run/mcp-servers/list-servers.ts';
 export { personalTeamRoot } from '../sharing/personal.ts';
 export { browseMarketplace, searchPlugins, type OfferedPlugin } from '../sharing/plugins/catalog.ts';
 export { installPlugin, type PluginInstall } from '../sharing/plugins/install.ts';

@@ -1,7 +1,8 @@
-import { listMcpServers, type ServerStatus } from '../../sharing/mcp/list-servers.ts';
+import { listMcpServers, type ServerStatus } from '../../run/mcp-servers/list-servers.ts';
 import { plural } from '../../text.ts';
 import { defineCommand } from '../command.ts';
 import { printError, table, warn } from '../output.ts';
+import { untilStopped } from '../until-stopped.ts';
 
 function outcome({ status, tools, problem, runs }: ServerStatus): string {
   return status === 'working' ? plural(tools!, 'tool') : (problem ?? runs);
@@ -16,11 +17,15 @@ export default defineCommand({
     timeout: { value: 'SECONDS', help: 'How long to wait for each server; 20 by default' },
   },
   async run({ options, json, open }) {
-    const result = await listMcpServers(await open(), {
-      start: !options['no-start'],
-      timeout: options.timeout,
-      onStart: json ? undefined : ({ name, runs }) => printError(`Starting ${name}: ${runs}`),
-    });
+    const workspace = await open();
+    const result = await untilStopped((signal) =>
+      listMcpServers(workspace, {
+        start: !options['no-start'],
+        timeout: options.timeout,
+        onStart: json ? undefined : ({ name, runs }) => printError(`Starting ${name}: ${runs}`),
+        signal,
+      }),
+    );
     const { servers, problems } = result;
     for (const problem of problems) warn(problem);
     const rows = servers.map((server) => [

@@ -4,35 +4,48 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import * as path from 'node:path';
 import { hasCode, MissingError, SquadError } from '../../errors.ts';
 import { VERSION } from '../../version.ts';
+import { childTransport } from './child-transport.ts';
 import type { Launch } from './declared-servers.ts';
+
+export interface ProbeOptions {
+  root: string;
+  seconds: number;
+  signal?: AbortSignal;
+}
 
 /** Starts or calls a server, asks for its tools and stops it. A server's own words may hold a secret, so none are kept. */
 export async function probe(
   launch: Launch,
-  root: string,
-  seconds: number,
+  { root, seconds, signal }: ProbeOptions,
 ): Promise<{ tools?: number; problem?: string }> {
-  const client = new Client({ name: 'squad', version: VERSION });
-  let timer: NodeJS.Timeout | undefined;
-  let transport: Transport | undefined;
-  const ask = async (): Promise<{ tools: number }> => {
-    await client.connect((transport = transportOf(launch, root)));
+  const transports: Transport[] = [];
+  const ask = async (way: Launch): Promise<{ tools: number }> => {
+    signal?.throwIfAborted();
+    const client = new Client({ name: 'squad', version: VERSION });
+    transports.push(transportOf(way, root));
+    await client.connect(transports.at(-1)!);
     return { tools: client.getServerCapabilities()?.tools ? (await client.listTools()).tools.length : 0 };
   };
+  // Several hosts take a bare URL for either kind of server. The protocol names these answers as the sign of the older.
+  const askOlder = (error: unknown): Promise<{ tools: number }> =>
+    !launch.sse && [400, 404, 405].includes(httpStatusOf(error))
+      ? ask({ ...launch, sse: true }).catch(() => Promise.reject(error))
+      : Promise.reject(error);
+  let timer: NodeJS.Timeout | undefined;
+  const givenUp = new Promise<{ problem: string }>((resolve) => {
+    timer = setTimeout(resolve, seconds * 1000, { problem: `no answer within ${seconds} s` });
+    signal?.addEventListener('abort', () => resolve({ problem: 'interrupted' }));
+  });
   try {
-    const late = new Promise<{ problem: string }>((resolve) => {
-      timer = setTimeout(resolve, seconds * 1000, { problem: `no answer within ${seconds} s` });
-    });
-    return await Promise.race([ask(), late]);
+    return await Promise.race([ask(launch).catch(askOlder), givenUp]);
   } catch (error) {
     return { problem: causeOf(error, launch) };
   } finally {
     clearTimeout(timer);
-    await transport?.close();
+    await Promise.all(transports.map((transport) => transport.close()));
   }
 }
 
@@ -46,14 +59,7 @@ function transportOf({ commandLine, cwd = '.', env, url, sse, headers }: Launch,
   }
   const [command, ...args] = commandLine.map(filled);
   if (!command) throw new MissingError('the entry has neither a command nor a URL');
-  const inherited = process.env as Record<string, string>;
-  return new StdioClientTransport({
-    command,
-    args,
-    env: { ...inherited, ...allFilled(env) },
-    cwd: path.resolve(root, filled(cwd)),
-    stderr: 'ignore',
-  });
+  return childTransport({ program: command, args, env: allFilled(env) }, path.resolve(root, filled(cwd)));
 }
 
 /** Fills in each host's spelling of a variable: `$A` on its own, `${A}`, `${A:-default}`, `${env:A}` and `{env:A}`. */
@@ -77,9 +83,11 @@ function causeOf(error: unknown, { url }: Launch): string {
   if (error instanceof SquadError) return error.message;
   if (hasCode(error, 'ENOENT', 'EACCES')) return 'the program was not found, or cannot be run';
   if (!url) return 'it stopped or gave an error; run the command to see why';
+  const status = httpStatusOf(error);
+  return status >= 300 ? `it answered with HTTP ${status}` : 'it cannot be reached, or does not speak MCP';
+}
+
+function httpStatusOf(error: unknown): number {
   const { status, code, data } = error as { status?: number; code?: unknown; data?: { status?: number } };
-  const httpStatus = status ?? data?.status ?? code;
-  return typeof httpStatus === 'number' && httpStatus >= 300
-    ? `it answered with HTTP ${httpStatus}`
-    : 'it cannot be reached, or does not speak MCP';
+  return Number(status ?? data?.status ?? code);
 }

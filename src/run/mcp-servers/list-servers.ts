@@ -15,9 +15,11 @@ export interface ServerStatus {
 const input = z.object({
   start: z._default(z.boolean(), true),
   /** In seconds, for each server. */
-  timeout: z._default(z.coerce.number().check(z.positive(), z.maximum(60)), 20),
+  timeout: z._default(z.coerce.number('give a number of seconds').check(z.positive(), z.maximum(60)), 20),
   /** Told of each server before it is started. */
   onStart: z.optional(z.custom<(server: ServerStatus) => void>((value) => typeof value === 'function')),
+  /** Stops the servers early. */
+  signal: z.optional(z.instanceof(AbortSignal)),
 });
 
 /** Starts each server that the project configures. `problems` are the files that cannot be read. */
@@ -25,7 +27,7 @@ export const listMcpServers = defineOperation(
   input,
   async (
     workspace,
-    { start, timeout, onStart },
+    { start, timeout, onStart, signal },
   ): Promise<{ servers: ServerStatus[]; problems: string[] }> => {
     const { servers, problems } = await declaredServers(workspace);
     const { describeLaunch } = await import('./describe-launch.ts');
@@ -37,8 +39,9 @@ export const listMcpServers = defineOperation(
         status: launch.disabled ? 'disabled' : 'not started',
       };
       if (!start || launch.disabled) return server;
-      onStart?.(server);
-      const outcome = await (await import('./probe.ts')).probe(launch, workspace.root, timeout);
+      if (server.runs) onStart?.(server);
+      const { probe } = await import('./probe.ts');
+      const outcome = await probe(launch, { root: workspace.root, seconds: timeout, signal });
       return { ...server, ...outcome, status: outcome.problem ? 'failed' : 'working' };
     });
     return { servers: await Promise.all(statuses), problems };
