@@ -6,12 +6,13 @@ import { classOf, placeOf } from '../backends/ownership.ts';
 import type { Snapshot } from '../backends/snapshot.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import { RefusedError } from '../errors.ts';
-import { isInside, replaceFile, statOf } from '../files.ts';
+import { childrenOf, isInside, replaceFile, statOf } from '../files.ts';
 import { readIndex } from '../git/user-branch.ts';
 import { MAX_EXPORT_BYTES, type ExportedTeam } from '../memory/sources/export-file.ts';
 import { defineOperation } from '../operation.ts';
+import { isExecutableKey } from './executable.ts';
 import { formatExport } from './format-export.ts';
-import { isExecutable, skillsElsewhere } from './skills-elsewhere.ts';
+import { skillsElsewhere } from './skills-elsewhere.ts';
 
 export interface TeamSummary {
   agents: number;
@@ -56,27 +57,31 @@ export function summaryOf(keys: string[]): TeamSummary {
 
 async function readWholeTeam(workspace: Workspace): Promise<ExportedTeam> {
   const snapshot = await workspace.state.snapshot();
-  const { link } = workspace;
-  const shared = await teamKeys(snapshot, (await workspace.authority()).shareLogs);
+  const { shareLogs, backend } = await workspace.authority();
+  const shared = await teamKeys(snapshot, shareLogs);
   const keys = [...new Set([...shared, ...(await committedLogs(workspace))])];
   const contents = await Promise.all(keys.map((key) => snapshot.readKey(key)));
-  const team: ExportedTeam = { files: new Map(), executable: new Set() };
+  const team: ExportedTeam = { files: new Map(), executable: new Set(), attachedNotes: [] };
   keys.forEach((key, index) => {
     // An agent that got a path wrong leaves `.squad/.squad/`, which no key can name.
     if (contents[index]) team.files.set(parseKey(key) === key ? key : (`_${key}` as Key), contents[index]);
-    if (
-      key.startsWith('skills/') &&
-      isExecutable(path.join(link.kind === 'linked' ? link.dir : workspace.dir, key))
-    )
-      team.executable.add(key);
+    if (isExecutableKey(workspace, key)) team.executable.add(key);
   });
   await skillsElsewhere(workspace, team);
+  if (backend.name === 'two-layer') {
+    const { attachedNotes } = await import('./attached-notes.ts');
+    for (const [key, note] of await attachedNotes(workspace, snapshot)) {
+      team.files.set(key, note);
+      team.attachedNotes.push(key);
+    }
+  }
   return team;
 }
 
 /** Until its first upgrade, a team that commits its logs has no `shareLogs` to say so. */
-async function committedLogs({ git, config, teamPath, folderName }: Workspace): Promise<Key[]> {
-  if (!git || config.shareLogs !== undefined) return [];
+async function committedLogs({ git, config, dir, teamPath, folderName }: Workspace): Promise<Key[]> {
+  const hasLogs = childrenOf(dir).some(({ name }) => classOf(`${name}/`) === 'logs');
+  if (!git || config.shareLogs !== undefined || !hasLogs) return [];
   const prefix = `${path.posix.join(teamPath, folderName)}/`;
   return [...(await readIndex(git, [prefix])).keys()]
     .filter((file) => file.startsWith(prefix))

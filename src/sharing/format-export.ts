@@ -12,7 +12,7 @@ import { VERSION } from '../version.ts';
 const UPSTREAM_AGENT_FILE = /^agents\/([A-Za-z0-9](?!.*\.\.)[\w.-]*)\/(charter|history)\.md$/;
 
 /** Upstream's fields hold what they can. `files` has the rest, and the exact bytes of what they would alter. */
-export function formatExport({ files, executable }: ExportedTeam): string {
+export function formatExport({ files, executable, attachedNotes }: ExportedTeam): string {
   const texts: Record<string, string> = {};
   const casting: Record<string, unknown> = {};
   const agents = new Map<string, Record<string, string>>();
@@ -43,6 +43,7 @@ export function formatExport({ files, executable }: ExportedTeam): string {
     skill_names: [...skills.keys()],
     files: Object.fromEntries(others),
     executable: [...executable],
+    attached_notes: attachedNotes,
   });
 }
 

@@ -20,7 +20,7 @@ export async function readFolder(snapshot: Snapshot, folder = ''): Promise<Map<s
       const content = kind === 'file' ? await snapshot.readKey(childKey(folder, path)) : undefined;
       if (++entries > MAX_ENTRIES || (bytes += content?.length ?? 0) > MAX_VALUE_BYTES)
         throw new RefusedError(
-          `The source is over the limit of ${MAX_ENTRIES} files or ${MAX_VALUE_BYTES >> 20} MB.`,
+          `${folder || 'The source'} is over the limit of ${MAX_ENTRIES} files or ${MAX_VALUE_BYTES >> 20} MB.`,
         );
       if (unportableName(name)) continue;
       if (content) files.set(path, content);

@@ -3,11 +3,11 @@ import { FolderSnapshot } from '../backends/folder-snapshot.ts';
 import type { Key } from '../backends/key.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import { builtInSkills } from '../clients/shipped.ts';
-import { statOf } from '../files.ts';
-import type { ExportedTeam } from '../memory/sources/export-file.ts';
+import type { TeamFiles } from '../memory/sources/export-file.ts';
 import { HOST_FOLDERS } from '../memory/skills.ts';
 import { PartialSnapshot } from '../memory/sources/partial-snapshot.ts';
 import { sameBytes } from '../text.ts';
+import { isExecutable } from './executable.ts';
 import { readFolder } from './read-folder.ts';
 
 const FOLDERS = [...HOST_FOLDERS, '.ai-team/skills'];
@@ -16,7 +16,7 @@ const FOLDERS = [...HOST_FOLDERS, '.ai-team/skills'];
  * Adds the skills in the hosts' folders to `team`, as its own. Squad's built-in skills are left out, and a
  * different skill whose name is taken gets its folder's name as a suffix.
  */
-export async function skillsElsewhere({ root }: Workspace, team: ExportedTeam): Promise<void> {
+export async function skillsElsewhere({ root }: Workspace, team: TeamFiles): Promise<void> {
   const project = new PartialSnapshot(
     new FolderSnapshot(root),
     FOLDERS.map((folder) => `${folder}/`),
@@ -42,8 +42,4 @@ export async function skillsElsewhere({ root }: Workspace, team: ExportedTeam): 
       }
     }
   }
-}
-
-export function isExecutable(file: string): boolean {
-  return ((statOf(file)?.mode ?? 0) & 0o100) !== 0;
 }

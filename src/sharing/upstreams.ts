@@ -1,7 +1,9 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import * as z from 'zod/mini';
+import type { Key } from '../backends/key.ts';
 import { teamFolderAt } from '../backends/locate-team.ts';
+import { privateIgnoreFile } from '../backends/team-state.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import { ProcessError, RefusedError, UsageError } from '../errors.ts';
 import { checkRef, publicUrl } from '../git/remote-source.ts';
@@ -133,17 +135,19 @@ function typeOfPath({ dir }: Workspace, place: string, ref: string | undefined):
 }
 
 /** The time is this clone's own, so a sync leaves the committed list alone. */
-function stampKey({ name }: Upstream): string {
-  return `${copyFolder(name)}/synced-at`;
+function stampKey({ name }: Upstream): Key {
+  return `${copyFolder(name)}/synced-at` as Key;
 }
 
 /** The copy is private and never enters git, so it is written as plain files, with no screening. */
 function planCopy(draft: Draft, upstream: Upstream, files: Map<string, Buffer> | undefined): void {
-  const folder = path.join(draft.workspace.privateDir, copyFolder(upstream.name));
+  const { privateDir } = draft.workspace;
+  const folder = path.join(privateDir, copyFolder(upstream.name));
   for (const file of draft.files.list(folder)) draft.files.remove(path.join(folder, file));
   if (!files) return;
   for (const [key, content] of files) draft.files.write(path.join(folder, key), content);
-  draft.state.write(stampKey(upstream), `${new Date().toISOString()}\n`);
+  draft.files.write(path.join(privateDir, stampKey(upstream)), `${new Date().toISOString()}\n`);
+  draft.files.write(path.join(privateDir, privateIgnoreFile(stampKey(upstream))!), '*\n');
 }
 
 function statusOf(

@@ -6,6 +6,7 @@ import { readExport } from '../memory/sources/export-file.ts';
 import { parseUpstreamList, UPSTREAM_LIST } from '../memory/sources/upstream-list.ts';
 import { defineOperation } from '../operation.ts';
 import { adapted, planMissingFiles } from '../sharing/adapt-import.ts';
+import { isExecutableKey, planExecutable } from '../sharing/executable.ts';
 import { summaryOf, teamKeys, type TeamSummary } from '../sharing/export-team.ts';
 import { planImportedConfig } from '../sharing/import-config.ts';
 import { portableKeys } from '../sharing/portable-keys.ts';
@@ -32,7 +33,7 @@ const input = z.object({
 export const importTeam = defineOperation(
   input,
   async (workspace, { file, force, verbatim, allowSecret }): Promise<Imported> => {
-    const { files, executable } = readExport(file);
+    const { files, executable, attachedNotes } = readExport(file);
     parseUpstreamList(files.get(UPSTREAM_LIST as Key));
     if (workspace.link.kind === 'linked')
       throw new RefusedError(
@@ -49,6 +50,7 @@ export const importTeam = defineOperation(
         );
       const archive = replaces ? await planArchive(draft, present, time) : undefined;
 
+      if (attachedNotes.length > 0 && workspace.git) await leaveOutPresentNotes(draft, files, attachedNotes);
       const keys = portableKeys(files.keys(), present);
       const renamed = [...keys].filter(([key, as]) => key !== as).map(([key, as]) => `${key} → ${as}`);
       if (renamed.length > 0)
@@ -62,8 +64,7 @@ export const importTeam = defineOperation(
         if (key === 'config.json') continue;
         const content = verbatim ? files.get(key)! : adapted(draft, key, files.get(key)!, { source, time });
         draft.state.write(as, content);
-        if (executable.has(key) && as.startsWith('skills/'))
-          draft.files.write(draft.pathOf(as), content, { mode: 0o755 });
+        if (as.startsWith('skills/')) planExecutable(draft, draft.pathOf(as), executable.has(key));
       }
       planImportedConfig(draft, files.get('config.json' as Key));
       await planMissingFiles(draft);
@@ -76,6 +77,13 @@ export const importTeam = defineOperation(
   },
 );
 
+/** A note that is still on its commit here needs no copy. */
+async function leaveOutPresentNotes(draft: Draft, files: Map<Key, Buffer>, notes: string[]): Promise<void> {
+  const { attachedNotes } = await import('../sharing/attached-notes.ts');
+  const present = await attachedNotes(draft.workspace, draft.state);
+  for (const key of notes as Key[]) if (present.has(key)) files.delete(key);
+}
+
 /** Moves the team to a private folder, as plain files whatever its backend. Gives the folder. */
 async function planArchive(draft: Draft, keys: Key[], time: string): Promise<string> {
   const archives = path.join(draft.workspace.privateDir, 'import-archive');
@@ -84,6 +92,7 @@ async function planArchive(draft: Draft, keys: Key[], time: string): Promise<str
   const contents = await Promise.all(keys.map((key) => draft.state.readKey(key)));
   keys.forEach((key, index) => {
     draft.files.write(path.join(folder, key), contents[index]!);
+    if (isExecutableKey(draft.workspace, key)) planExecutable(draft, path.join(folder, key), true);
     if (key !== 'config.json' && !/^\.(squad|ai-team)\//.test(key)) draft.state.delete(key);
   });
   return folder;

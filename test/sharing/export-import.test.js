@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
 import { decision, TEAM_FILES, teamRepository } from '../support/teams.js';
-import { fileWith, refused, skill, upstreamExport } from './support.js';
+import { fileWith, isExecutable, refused, skill, upstreamExport } from './support.js';
 
 const EXTRAS = {
   '.squad/config.json': '{ "version": 1, "defaultModel": "small" }\n',
@@ -36,9 +36,43 @@ describe('export and import', () => {
         expect(fs.readFileSync(copy.path(file)), file).toEqual(Buffer.from(content));
     expect(copy.read('.squad/skills/folder-name-github/SKILL.md')).toContain('a different one');
     if (process.platform !== 'win32')
-      expect(fs.statSync(copy.path('.squad/skills/deploy/run.sh')).mode & 0o100).toBe(0o100);
+      expect(isExecutable(copy.path('.squad/skills/deploy/run.sh'))).toBe(true);
     expect(JSON.parse(copy.read('.squad/config.json'))).toEqual({ version: 1, defaultModel: 'small' });
     expect(copy.exists('.github/agents/squad.agent.md')).toBe(true);
+  });
+
+  test('notes on commits are backed up, and copied only where the commits lack them', () => {
+    const box = teamRepository('two-layer');
+    box.squad('notes', 'add', 'Keep carts for a week', '--agent', 'wren');
+    const file = new Sandbox().path('team.json');
+    box.squad('export', '--out', file);
+    box.squad('import', file, '--force', '--verbatim');
+    expect(box.json('notes', 'list')).toMatchObject([{ status: 'attached' }]);
+
+    box.git('update-ref', '-d', 'refs/notes/squad/wren');
+    box.squad('import', file, '--force', '--verbatim');
+    expect(box.squad('why', '.')).toContain('Keep carts for a week');
+  });
+
+  test.skipIf(process.platform === 'win32')(
+    '--force archives a script as executable, and takes the mode of the export',
+    () => {
+      const box = teamRepository('local', { '.squad/skills/ship/go.sh': 'true\n' });
+      fs.chmodSync(box.path('.squad/skills/ship/go.sh'), 0o755);
+      const file = fileWith(upstreamExport({ files: { 'skills/ship/go.sh': 'false\n' } }));
+      const { archive } = box.json('import', file, '--force');
+      expect([archive, box.path('.squad')].map((team) => isExecutable(`${team}/skills/ship/go.sh`))).toEqual([
+        true,
+        false,
+      ]);
+    },
+  );
+
+  test('an export sets nothing up in the clone', () => {
+    const box = teamRepository();
+    const config = box.read('.git/config');
+    expect(box.trySquad('export').stderr).toBe('');
+    expect([box.read('.git/config'), box.exists('.git/info/attributes')]).toEqual([config, false]);
   });
 
   test('an early upstream export becomes a team that runs', () => {

@@ -2,7 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SquadError } from '../../src/errors.ts';
 import { parseExport } from '../../src/memory/sources/export-file.ts';
+import { parseUpstreamList } from '../../src/memory/sources/upstream-list.ts';
 import { formatExport } from '../../src/sharing/format-export.ts';
+import { readBundle } from '../../src/sharing/plugins/bundle.ts';
+import { readMarketplaces } from '../../src/sharing/plugins/marketplaces.ts';
 import { splitHistory } from '../../src/sharing/split-history.ts';
 import { upstreamExport } from './support.js';
 
@@ -102,6 +105,57 @@ test('a damaged export gives our own error, or keys inside the team', () => {
         for (const key of keys) expect(key).not.toMatch(/^\/|\\|(^|\/)(\.\.|\.git)(\/|$)/);
       },
     ),
+    RUNS,
+  );
+});
+
+const bundleWith = (file) => (bytes) =>
+  readBundle('kit', {
+    contents: new Map([
+      [file, bytes],
+      ['skills/a.md', Buffer.from('A')],
+    ]),
+    isExecutable: () => false,
+  });
+const MANIFEST = { id: 'kit', version: '1', files: [{ source: 'skills/a.md', target: 'skills/a/SKILL.md' }] };
+
+test.each([
+  [
+    'upstream.json',
+    parseUpstreamList,
+    { upstreams: [{ name: 'org', type: 'git', source: 'a/b', ref: 'main' }] },
+  ],
+  [
+    'marketplaces.json',
+    (bytes) => readMarketplaces({ read: () => bytes }),
+    { marketplaces: [{ name: 'kit', source: 'a/b' }] },
+  ],
+  ['plugin.json', bundleWith('plugin.json'), MANIFEST],
+  ['plugin.yaml', bundleWith('plugin.yaml'), MANIFEST],
+  ['an export', (bytes) => parseExport('e', bytes), upstreamExport({ files: { a: { base64: 'AA==' } } })],
+])('%s, damaged anywhere, is read or gives our own error', async (_, read, sound) => {
+  const text = JSON.stringify(sound);
+  await read(Buffer.from(text));
+  const odd = fc.constantFrom('../x', '/x', '', '__proto__', { toString: 1, valueOf: 1 });
+  const withValue = fc.tuple(fc.nat(12), fc.oneof(odd, fc.jsonValue())).map(([place, damage]) => {
+    let seen = 0;
+    return JSON.stringify(sound, (_key, value) => (seen++ === place ? damage : value));
+  });
+  const withText = fc
+    .tuple(
+      fc.nat(text.length),
+      fc.nat(8),
+      fc.oneof(fc.string(), fc.constantFrom('&a [*a]', '\n- ', '!!binary ', '\0')),
+    )
+    .map(([at, length, damage]) => text.slice(0, at) + damage + text.slice(at + length));
+  await fc.assert(
+    fc.asyncProperty(fc.oneof(withValue, withText), async (damaged) => {
+      try {
+        await read(Buffer.from(damaged));
+      } catch (error) {
+        expect(error).toBeInstanceOf(SquadError);
+      }
+    }),
     RUNS,
   );
 });

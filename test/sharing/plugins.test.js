@@ -1,8 +1,9 @@
 import * as fs from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
 import { decision, TEAM_FILES, teamRepository } from '../support/teams.js';
-import { refused, skill } from './support.js';
+import { isExecutable, refused, skill } from './support.js';
 
 function setUp(backend, files) {
   const market = Sandbox.repository().write({
@@ -93,4 +94,57 @@ test("a manifest reads only the plugin and writes only a plugin's places", () =>
   );
   box.squad('plugin', 'install', plugin('a.md', 'knowledge/a.md'));
   expect(box.read('.squad/knowledge/a.md')).toBe('A\n');
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a script stays executable through pack and either kind of install',
+  () => {
+    const source = teamRepository('local', {
+      '.squad/skills/ship/SKILL.md': skill('ship'),
+      '.squad/skills/ship/go.sh': 'true\n',
+    });
+    fs.chmodSync(source.path('.squad/skills/ship/go.sh'), 0o755);
+    const market = Sandbox.repository();
+    source.squad('plugin', 'pack', 'ship', '--skill', 'ship', '--out', market.path('ship'));
+    market.commit();
+    for (const plugin of ['kit/ship', market.path('ship')]) {
+      const box = teamRepository();
+      box.squad('plugin', 'marketplace', 'add', market.dir, '--name', 'kit');
+      box.squad('plugin', 'install', plugin);
+      expect(
+        ['go.sh', 'SKILL.md'].map((file) => isExecutable(box.path(`.squad/skills/ship/${file}`))),
+      ).toEqual([true, false]);
+    }
+  },
+);
+
+test('two plugins in folders of the same name are told apart by their manifests', () => {
+  const box = teamRepository();
+  for (const id of ['one', 'two']) {
+    const folder = new Sandbox().write({
+      'plugin/plugin.yaml': `id: ${id}\nversion: 1.10\ndescription:\nfiles:\n`,
+      [`plugin/skills/${id}.md`]: skill(id),
+    });
+    box.squad('plugin', 'install', folder.path('plugin'));
+  }
+  expect(box.json('plugin', 'list')).toMatchObject([{ id: 'one', version: '1.10' }, { id: 'two' }]);
+  expect(box.read('.squad/skills/one/SKILL.md')).toBe(skill('one'));
+});
+
+test('M6: a preview of an install changes nothing, in .git either', () => {
+  const { box } = setUp('orphan');
+  const before = box.fingerprint({ withGitDir: true });
+  expect(box.squad('plugin', 'install', 'kit/aws', '--dry-run')).toContain('Tag every resource');
+  expect(box.fingerprint({ withGitDir: true })).toEqual(before);
+});
+
+test('a marketplace is a repository, and one that is away stops only an install that could mean it', () => {
+  const { box } = setUp('local');
+  expect(refused(box, 'plugin', 'marketplace', 'add', './README.md')).toContain('not a git repository');
+  box.squad('plugin', 'marketplace', 'add', pathToFileURL(box.path('away')).href);
+  expect(box.json('plugin', 'search', 'about', 'iam')).toHaveLength(1);
+  expect(refused(box, 'plugin', 'install', 'aws')).toContain('MARKETPLACE/aws');
+  box.squad('plugin', 'install', 'kit/aws');
+  box.squad('plugin', 'remove', 'aws');
+  expect(box.json('plugin', 'install', 'kit/aws').members).toEqual(['Nimbus']);
 });

@@ -1,3 +1,4 @@
+import * as fs from 'node:fs';
 import { expect } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
 
@@ -25,6 +26,8 @@ export function fileWith(content, name = 'team.json') {
     .write({ [name]: typeof content === 'string' ? content : JSON.stringify(content) })
     .path(name);
 }
+
+export const isExecutable = (file) => (fs.statSync(file).mode & 0o100) !== 0;
 
 /** Runs a command that must fail with a plain message and change no file. Gives its output. */
 export function refused(box, ...args) {

@@ -1,5 +1,4 @@
-import { browseMarketplace, searchPlugins, type OfferedPlugin } from '../../sharing/plugins/catalog.ts';
-import { installPlugin } from '../../sharing/plugins/install.ts';
+import type { OfferedPlugin } from '../../sharing/plugins/catalog.ts';
 import { listPlugins } from '../../sharing/plugins/installed.ts';
 import {
   addMarketplace,
@@ -7,8 +6,6 @@ import {
   NO_MARKETPLACES,
   removeMarketplace,
 } from '../../sharing/plugins/marketplaces.ts';
-import { packPlugin } from '../../sharing/plugins/pack.ts';
-import { removePlugin } from '../../sharing/plugins/remove.ts';
 import { plural } from '../../text.ts';
 import { ALLOW_SECRET, defineCommand, type Report } from '../command.ts';
 import { table } from '../output.ts';
@@ -63,15 +60,20 @@ export default [
     args: '<name>',
     summary: 'List the plugins in a marketplace',
     example: 'squad plugin marketplace browse awesome-copilot',
-    run: async ({ args: [name], open }) =>
-      offerReport(await browseMarketplace(await open(), { name: name! })),
+    async run({ args: [name], open }) {
+      const { browseMarketplace } = await import('../../sharing/plugins/catalog.ts');
+      return offerReport(await browseMarketplace(await open(), { name: name! }));
+    },
   }),
   defineCommand({
     name: 'plugin search',
     args: '<words...>',
     summary: 'Search every marketplace',
     example: 'squad plugin search react',
-    run: async ({ args, open }) => offerReport(await searchPlugins(await open(), { query: args.join(' ') })),
+    async run({ args, open }) {
+      const { searchPlugins } = await import('../../sharing/plugins/catalog.ts');
+      return offerReport(await searchPlugins(await open(), { query: args.join(' ') }));
+    },
   }),
   defineCommand({
     name: 'plugin install',
@@ -84,6 +86,7 @@ export default [
     },
     writes: true,
     async run({ args: [plugin], options, open }) {
+      const { installPlugin } = await import('../../sharing/plugins/install.ts');
       const result = await installPlugin(await open(), {
         plugin: plugin!,
         agent: options.agent,
@@ -121,6 +124,7 @@ export default [
     example: 'squad plugin remove azure-infrastructure',
     writes: true,
     async run({ args: [name], open }) {
+      const { removePlugin } = await import('../../sharing/plugins/remove.ts');
       const result = await removePlugin(await open(), { name: name! });
       const kept = result.kept.map((key) => `Kept ${key}: the team has made it its own.`);
       return {
@@ -147,6 +151,7 @@ export default [
       options: { skill, decision, description, out, 'allow-secret': allowSecret },
       open,
     }) {
+      const { packPlugin } = await import('../../sharing/plugins/pack.ts');
       const packed = await packPlugin(await open(), {
         name: name!,
         skills: skill,

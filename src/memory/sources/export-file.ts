@@ -33,11 +33,17 @@ const exportSchema = z.object({
   skill_names: z.optional(z.array(name)),
   files: z.optional(z.record(z.string(), z.union([z.string(), z.object({ base64: z.base64() })]))),
   executable: z.optional(z.array(z.string())),
+  attached_notes: z.optional(z.array(z.string())),
 });
 
-export interface ExportedTeam {
+export interface TeamFiles {
   files: Map<Key, Buffer>;
   executable: Set<string>;
+}
+
+export interface ExportedTeam extends TeamFiles {
+  /** The files that stand for notes on commits. */
+  attachedNotes: string[];
 }
 
 /** Reads an export of ours or of any upstream release. Every key in the result is safe to write. */
@@ -91,7 +97,7 @@ export function parseExport(file: string, bytes: Buffer): ExportedTeam {
   // Last, because it has the exact bytes of whatever the fields above can only approximate.
   for (const [key, content] of Object.entries(data.files ?? {})) add(key, content);
   if (problems.length > 0) throw invalid(problems);
-  return { files, executable: new Set(data.executable) };
+  return { files, executable: new Set(data.executable), attachedNotes: data.attached_notes ?? [] };
 }
 
 function parseVersioned(file: string, bytes: Buffer): unknown {
@@ -109,7 +115,7 @@ function parseVersioned(file: string, bytes: Buffer): unknown {
     throw new CorruptError(
       `${file} is not an export with "version": "${EXPORT_VERSION}". Use one that "squad export" wrote.`,
     );
-  if (Number(value.extension) > EXPORT_EXTENSION)
+  if (typeof value.extension === 'number' && value.extension > EXPORT_EXTENSION)
     throw new RefusedError(`${file} was written by a newer Squad. Install that release to read it.`);
   return value;
 }

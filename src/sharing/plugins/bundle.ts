@@ -10,23 +10,46 @@ export interface Bundle {
   version?: string;
   /** By the key that each is to have. */
   files: Map<Key, Buffer>;
+  executable: Set<Key>;
   decisions: string;
 }
 
-/** Sorts a plugin's files, given by path. Anything that is not an agent, a skill or a decision is left out. */
-export async function readBundle(folderName: string, contents: Map<string, Buffer>): Promise<Bundle> {
+export interface PluginFolder {
+  /** By path. */
+  contents: Map<string, Buffer>;
+  isExecutable(path: string): boolean | Promise<boolean>;
+}
+
+/** Sorts a plugin's files. Anything that is not an agent, a skill or a decision is left out. */
+export async function readBundle(name: string, { contents, isExecutable }: PluginFolder): Promise<Bundle> {
   const manifest = await readManifest((file) => contents.get(file));
-  const files = manifest.files ? declaredFiles(manifest, contents) : new Map<Key, Buffer>();
-  for (const [path, content] of manifest.files ? [] : contents) {
-    const key = contents.has('SKILL.md') ? `skills/${folderName}/${path}` : keyOf(slugify(folderName), path);
-    if (key) files.set(parseKey(key), content);
-  }
+  const paths = manifest.files ? declaredPaths(manifest.files, contents) : foundPaths(name, contents);
   const decisions = plainText(contents.get('decisions.md'));
-  if (files.size === 0 && !decisions.trim())
+  if (paths.size === 0 && !decisions.trim())
     throw new CorruptError(
-      `${folderName} is not a plugin: it has no charter.md, agents/, skills/ or decisions.md.`,
+      `${name} is not a plugin: it has no charter.md, agents/, skills/ or decisions.md.`,
     );
-  return { name: folderName, version: manifest.version, files, decisions };
+  const bundle: Bundle = {
+    name,
+    version: manifest.version ?? undefined,
+    files: new Map(),
+    executable: new Set(),
+    decisions,
+  };
+  for (const [key, path] of paths) {
+    bundle.files.set(key, contents.get(path)!);
+    if (key.startsWith('skills/') && (await isExecutable(path))) bundle.executable.add(key);
+  }
+  return bundle;
+}
+
+function foundPaths(name: string, contents: Map<string, Buffer>): Map<Key, string> {
+  const paths = new Map<Key, string>();
+  for (const path of contents.keys()) {
+    const key = contents.has('SKILL.md') ? `skills/${name}/${path}` : keyOf(slugify(name), path);
+    if (key) paths.set(parseKey(key), path);
+  }
+  return paths;
 }
 
 function keyOf(plugin: string, path: string): string | undefined {
@@ -38,18 +61,21 @@ function keyOf(plugin: string, path: string): string | undefined {
   return folder === 'agents' ? `agents/${slugify(name)}/charter.md` : `skills/${name}/SKILL.md`;
 }
 
-function declaredFiles({ files = [] }: Manifest, contents: Map<string, Buffer>): Map<Key, Buffer> {
+function declaredPaths(
+  files: NonNullable<Manifest['files']>,
+  contents: Map<string, Buffer>,
+): Map<Key, string> {
   return new Map(
     files.map(({ source, target }) => {
       const key = parseKey(target);
-      const content = contents.get(source.replace(/^\.\//, ''));
-      if (!content)
+      const path = source.replaceAll('\\', '/').replace(/^\.\//, '');
+      if (!contents.has(path))
         throw new CorruptError(`The manifest names ${source}, which is not a file in the plugin.`);
       if (/^[\\/]/.test(target) || !isPluginKey(key))
         throw new RefusedError(
           `The manifest would write ${target}. A plugin may add only charters, skills and folders of its own.`,
         );
-      return [key, content];
+      return [key, path];
     }),
   );
 }

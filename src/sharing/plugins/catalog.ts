@@ -3,10 +3,11 @@ import { childKey, type Key } from '../../backends/key.ts';
 import type { Snapshot } from '../../backends/snapshot.ts';
 import type { Workspace } from '../../backends/workspace.ts';
 import { messageOf, MissingError } from '../../errors.ts';
+import { describeSkill } from '../../memory/skills.ts';
 import { sourceName } from '../../memory/sources/upstream-list.ts';
 import { defineOperation } from '../../operation.ts';
 import { plain } from '../../team/markdown/lines.ts';
-import { plainText } from '../../text.ts';
+import { oneLine, plainText } from '../../text.ts';
 import { MANIFESTS, readManifest } from './manifest.ts';
 import {
   NO_MARKETPLACES,
@@ -22,6 +23,8 @@ export interface OfferedPlugin {
   description: string;
   skills: string[];
 }
+
+const READ_BYTES = 4000;
 
 /** Plugins are at the top of a marketplace. Those made for agent hosts keep them in one of these folders. */
 const SHELVES = ['', 'plugins', 'skills'] as Key[];
@@ -63,41 +66,47 @@ export const searchPlugins = defineOperation(
     if (marketplaces.length === 0)
       throw new MissingError(`There is no marketplace to search. ${NO_MARKETPLACES}`);
     const results = await Promise.allSettled(
-      marketplaces.map((marketplace) => offered(workspace, marketplace)),
+      marketplaces.map((marketplace) => offered(workspace, marketplace, query.toLowerCase().split(/\s+/))),
     );
     const failures = results.filter((result) => result.status === 'rejected');
     if (failures.length === results.length) throw failures[0]!.reason;
     for (const { reason } of failures) workspace.caller.warn(messageOf(reason));
-    const words = query.toLowerCase().split(/\s+/);
-    return results
-      .flatMap((result) => (result.status === 'fulfilled' ? result.value : []))
-      .filter(({ name, description, skills }) => {
-        const text = [name, description, ...skills].join(' ').toLowerCase();
-        return words.every((word) => text.includes(word));
-      });
+    return results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   },
 );
 
-function offered(workspace: Workspace, marketplace: Marketplace): Promise<OfferedPlugin[]> {
-  return withMarketplace(workspace, marketplace, async (snapshot) =>
-    Promise.all(
-      (await pluginFolders(snapshot)).map(async ({ name, folder }) => ({
-        marketplace: marketplace.name,
-        name,
-        description: plain(await describe((file) => snapshot.readKey(childKey(folder, file))))
-          .replace(/\s+/g, ' ')
-          .slice(0, 200),
-        skills: (await snapshot.list(childKey(folder, 'skills'))).map((skill) => skill.replace(/\.md$/, '')),
-      })),
-    ),
-  );
+function offered(
+  workspace: Workspace,
+  marketplace: Marketplace,
+  words: string[] = [],
+): Promise<OfferedPlugin[]> {
+  return withMarketplace(workspace, marketplace, async (snapshot) => {
+    const plugins = (await pluginFolders(snapshot)).map(
+      async ({ name, folder }): Promise<OfferedPlugin[]> => {
+        const read = (file: string): Promise<Buffer | undefined> => snapshot.readKey(childKey(folder, file));
+        const children = await snapshot.list(childKey(folder, 'skills'));
+        const skills = children.map((child) => child.replace(/\.md$/, ''));
+        const aboutSkills = await Promise.all(
+          children.map(async (child) => {
+            const text = (await read(`skills/${child}/SKILL.md`)) ?? (await read(`skills/${child}`));
+            return describeSkill(plainText(text?.subarray(0, READ_BYTES)));
+          }),
+        );
+        const description = oneLine(plain((await describe(read)) || (aboutSkills[0] ?? '')));
+        const searched = [name, description, ...skills, ...aboutSkills].join(' ').toLowerCase();
+        if (!words.every((word) => searched.includes(word))) return [];
+        return [{ marketplace: marketplace.name, name, description: description.slice(0, 200), skills }];
+      },
+    );
+    return (await Promise.all(plugins)).flat();
+  });
 }
 
 async function describe(read: (file: string) => Promise<Buffer | undefined>): Promise<string> {
   const { description } = await readManifest(read).catch(() => ({ description: 'Its manifest is damaged.' }));
   if (description) return description.slice(0, 1000);
   for (const file of ['README.md', 'SKILL.md', 'charter.md']) {
-    const text = plainText((await read(file))?.subarray(0, 4000));
+    const text = plainText((await read(file))?.subarray(0, READ_BYTES));
     const line =
       /^description: *["']?(\w.*?)["']?$/m.exec(text) ??
       /^(?!name:)(?:> *)?(\p{L}.*)/mu.exec(text) ??

@@ -7,6 +7,7 @@ import { findMember, readRoster, requireMember } from '../../team/roster.ts';
 import { plainText } from '../../text.ts';
 import { change } from '../../transaction/change.ts';
 import type { Draft } from '../../transaction/draft.ts';
+import { planExecutable } from '../executable.ts';
 import { writeJson } from '../json-file.ts';
 import type { Bundle } from './bundle.ts';
 import { decisionEntries, planEntries, planEntryRemoval, undated, type AddedEntry } from './entries.ts';
@@ -118,7 +119,11 @@ async function planFiles(
     const id = agentOf(key);
     if (id && result.seeded !== undefined && !owned.has(key)) continue;
     const [present, sha256] = [await draft.state.readKey(key), hashOf(content)];
-    if (present && hashOf(present) === sha256) continue;
+    const planMode = (): void => planExecutable(draft, draft.pathOf(key), bundle.executable.has(key));
+    if (present && hashOf(present) === sha256) {
+      if (owned.has(key) && bundle.executable.has(key)) planMode();
+      continue;
+    }
     if (taken.has(unitOf(key)) || (present && hashOf(present) !== owned.get(key)?.sha256)) {
       result.kept.push(key);
       continue;
@@ -128,6 +133,7 @@ async function planFiles(
       result.members.push(await planMember(draft, id, content));
     }
     draft.state.write(key, content);
+    planMode();
     owned.set(key, { target: key, sha256 });
     result.written.push(key);
   }

@@ -10,10 +10,10 @@ export const MANIFESTS: string[] = [
 ];
 
 const manifestSchema = z.object({
-  id: z.optional(z.string()),
-  description: z.optional(z.string()),
-  version: z.optional(z.coerce.string()),
-  files: z.optional(z.array(z.object({ source: z.string(), target: z.string() }))),
+  id: z.nullish(z.string()),
+  description: z.nullish(z.string()),
+  version: z.nullish(z.pipe(z.union([z.string(), z.number()]), z.transform(String))),
+  files: z.nullish(z.array(z.object({ source: z.string(), target: z.string() }))),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;
@@ -33,7 +33,13 @@ export async function readManifest(
 async function yamlAsJson(file: string, bytes: Buffer): Promise<Buffer> {
   const { parse } = await import('yaml');
   try {
-    return Buffer.from(JSON.stringify(parse(plainText(bytes))));
+    // With no number type, version 1.10 does not become 1.1.
+    const value: unknown = parse(plainText(bytes), {
+      schema: 'failsafe',
+      customTags: ['null'],
+      logLevel: 'error',
+    });
+    return Buffer.from(JSON.stringify(value ?? {}));
   } catch (error) {
     throw new CorruptError(`${file} is not valid YAML: ${messageOf(error)}`);
   }

@@ -1,9 +1,12 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
 import * as z from 'zod/mini';
 import type { Snapshot } from '../../backends/snapshot.ts';
 import { TreeSnapshot } from '../../backends/tree-snapshot.ts';
 import type { Workspace } from '../../backends/workspace.ts';
-import { RefusedError } from '../../errors.ts';
+import { RefusedError, UsageError } from '../../errors.ts';
 import { checkRef, publicUrl, withRemoteSource } from '../../git/remote-source.ts';
+import type { ObjectReader } from '../../git/repository.ts';
 import { defineOperation } from '../../operation.ts';
 import { parseJson } from '../../text.ts';
 import { change } from '../../transaction/change.ts';
@@ -40,11 +43,11 @@ export function requireMarketplace(marketplaces: Marketplace[], name: string): M
 export function withMarketplace<T>(
   workspace: Workspace,
   { name, source, ref }: Marketplace,
-  use: (snapshot: TreeSnapshot) => Promise<T>,
+  use: (snapshot: TreeSnapshot, objects: ObjectReader) => Promise<T>,
 ): Promise<T> {
   workspace.caller.progress(`Fetching ${name}`);
   return withRemoteSource(gitAddress(workspace, source), async ({ objects, fetch }) =>
-    use(await TreeSnapshot.at(objects, await fetch(ref))),
+    use(await TreeSnapshot.at(objects, await fetch(ref)), objects),
   );
 }
 
@@ -54,6 +57,10 @@ export const addMarketplace = defineOperation(
   async (workspace, { source: typed, name: chosen, ref }): Promise<Marketplace> => {
     if (ref !== undefined) checkRef(ref);
     const source = storedSource(workspace, typed);
+    if (isPath(source) && !['.git', 'HEAD'].some((mark) => fs.existsSync(path.join(typedPath(typed), mark))))
+      throw new UsageError(
+        `${typed} is not a git repository, which a marketplace is. To use one plugin's folder, run "squad plugin install ./FOLDER".`,
+      );
     const name = nameFor(isPath(source) ? typedPath(typed) : source, chosen);
     return change(workspace, { message: `Add the marketplace ${name}` }, async (draft) => {
       const list = await readMarketplaces(draft.state);

@@ -4,12 +4,13 @@ import * as z from 'zod/mini';
 import { screenSecrets } from '../../backends/screen-secrets.ts';
 import type { Snapshot } from '../../backends/snapshot.ts';
 import { MissingError, RefusedError, UsageError } from '../../errors.ts';
-import { unlessMissing } from '../../files.ts';
+import { statOf, unlessMissing } from '../../files.ts';
 import { entryIdentity, splitEntries, type Entry } from '../../merge/entries.ts';
-import type { ExportedTeam } from '../../memory/sources/export-file.ts';
+import type { TeamFiles } from '../../memory/sources/export-file.ts';
 import { defineOperation } from '../../operation.ts';
 import { formatJson, plainText } from '../../text.ts';
 import { change } from '../../transaction/change.ts';
+import { isExecutableKey, planExecutable } from '../executable.ts';
 import { skillsElsewhere } from '../skills-elsewhere.ts';
 import { nameFor, requireNamed } from '../source.ts';
 
@@ -35,13 +36,15 @@ export const packPlugin = defineOperation(input, async (workspace, options): Pro
   const folder = path.resolve(options.out ?? name);
   if (options.skills.length + options.decisions.length === 0)
     throw new UsageError('Choose what goes in, with --skill NAME and --decision TEXT.');
-  if (unlessMissing(() => fs.readdirSync(folder))?.length)
-    throw new RefusedError(`${folder} is not empty. Choose another folder with --out.`);
+  if (statOf(folder)?.isFile() || unlessMissing(() => fs.readdirSync(folder))?.length)
+    throw new RefusedError(`${folder} is in use. Choose another folder with --out.`);
 
   return change(workspace, { message: `Pack the plugin ${name}` }, async (draft) => {
-    const team: ExportedTeam = { files: new Map(), executable: new Set() };
-    for (const { key } of await draft.state.files('skills'))
+    const team: TeamFiles = { files: new Map(), executable: new Set() };
+    for (const { key } of await draft.state.files('skills')) {
       team.files.set(key, (await draft.state.readKey(key))!);
+      if (isExecutableKey(workspace, key)) team.executable.add(key);
+    }
     await skillsElsewhere(workspace, team);
     const skills = [...new Set([...team.files.keys()].map((key) => key.split('/')[1]!))].map((skill) => ({
       name: skill,
@@ -65,7 +68,10 @@ export const packPlugin = defineOperation(input, async (workspace, options): Pro
     );
     if (!options.allowSecret)
       await screenSecrets(Array.from(files, ([key, after]) => ({ key, before: undefined, after })));
-    for (const [file, content] of files) draft.files.write(path.join(folder, file), content);
+    for (const [file, content] of files) {
+      draft.files.write(path.join(folder, file), content);
+      planExecutable(draft, path.join(folder, file), team.executable.has(file));
+    }
     return { folder, files: [...files.keys()], decisions: decisions.map(({ title }) => title) };
   });
 });
