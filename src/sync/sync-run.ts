@@ -16,9 +16,10 @@ import { holdFile } from './hold.ts';
 import { recordUsersPush } from './last-shared.ts';
 import { contains } from './merge-base.ts';
 import { mergeNotesTrees } from './notes-tree.ts';
+import { privateKeysBehind } from './private-keys.ts';
 import { migratedFile, withheldInBackground, type Withheld } from './publication.ts';
 import { squashNotes } from './publish-notes.ts';
-import { signUnpublished } from './sign-unpublished.ts';
+import { rewriteUnpublished } from './rewrite-unpublished.ts';
 import { notesPrefixOf } from './sync-status.ts';
 import {
   isMemoryOrLog,
@@ -104,7 +105,10 @@ export class SyncRun {
       });
       if (withheld) return withheld;
     }
-    const asState = (name: RefName): SharedRef => ({ name, prepare: (ours) => this.signed(name, ours) });
+    const asState = (name: RefName): SharedRef => ({
+      name,
+      prepare: async (ours) => this.rewritten(name, ours, await privateKeysBehind(this.git, ours)),
+    });
     if (ref) {
       await exchange.push([asState(ref)]);
       fs.rmSync(migratedFile(workspace, ref), { force: true });
@@ -174,16 +178,20 @@ export class SyncRun {
       let tip = theirs;
       await this.apart(async () => {
         const squashed = await squashNotes(this.workspace, name, theirs, this.options.allowSecret);
-        tip = squashed && (await this.signed(name, squashed));
+        tip = squashed && (await this.rewritten(name, squashed));
       });
       return tip;
     };
     return { name, merge: mergeNotesTrees, prepare };
   }
 
-  private async signed(ref: RefName, tip: ObjectId): Promise<ObjectId> {
+  private rewritten(ref: RefName, tip: ObjectId, without: string[] = []): Promise<ObjectId> {
     const { config, network } = this.options;
-    return config.flag('commit.gpgsign') ? signUnpublished(this.workspace, ref, tip, network) : tip;
+    return rewriteUnpublished(this.workspace, ref, tip, {
+      sign: config.flag('commit.gpgsign') === true,
+      without,
+      network,
+    });
   }
 
   /** A push that would have gone through and left no trace was a dry run. */

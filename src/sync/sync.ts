@@ -11,6 +11,7 @@ import { defineOperation } from '../operation.ts';
 import { readConflicts } from './conflicts.ts';
 import { followRewrites } from './follow-rewrites.ts';
 import { formerRefs } from './former-refs.ts';
+import { refuseBeforeTakeover } from './private-keys.ts';
 import type { Withheld } from './publication.ts';
 import { splitTeamProblem } from './split-team.ts';
 import { SyncRun } from './sync-run.ts';
@@ -69,6 +70,7 @@ async function syncInTurn(workspace: Workspace, input: z.output<typeof syncInput
         `There is no remote named ${shown}. Add it with "git remote add", or choose another with "git config squad.remote NAME".`,
       );
     }
+    await refuseBeforeTakeover(workspace, remote);
     const run = new SyncRun(workspace, {
       remote,
       config,

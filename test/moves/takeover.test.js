@@ -48,3 +48,37 @@ test.runIf(process.platform === 'linux')('external state is an error until upgra
       .sort(),
   ).toEqual(['Kept outside', 'Use Postgres']);
 });
+
+test.each(['first', 'after a teammate'])(
+  "upstream's unshared sessions are never published by a clone that upgrades %s",
+  (when) => {
+    const first = teamRepository('local', {
+      '.squad/config.json': '{"version": 1, "stateBackend": "orphan"}',
+    });
+    const remote = first.addRemote();
+    first.git('push', '-qu', 'origin', 'main');
+    const branch = Sandbox.repository()
+      .write({ 'decisions.md': decision('Shared') })
+      .commit();
+    branch.git('push', '-q', remote.dir, 'main:squad-state');
+    branch.write({ 'sessions/talk.json': '"Private talk"', 'directives.md': '- Be brief.\n' }).commit();
+    const box = remote.clone();
+    box.git('fetch', '-q', branch.dir, 'main:squad-state');
+    for (const clone of [first, box]) clone.git('config', 'squad.hooks', 'false');
+    if (when !== 'first') {
+      first.squad('upgrade');
+      first.commit().git('push', '-q');
+      first.squad('sync');
+      box.git('pull', '-q');
+    }
+
+    expect(box.trySquad('sync').stderr).toMatch(/sessions\/talk.json[^]*squad upgrade/);
+    box.squad('upgrade');
+    box.squad('sync');
+    expect(box.read('.squad/sessions/talk.json')).toBe('"Private talk"');
+    expect(remote.git('show', 'squad-state:directives.md')).toBe('- Be brief.');
+    expect(remote.run('git', ['cat-file', '--batch-all-objects', '--batch']).stdout).not.toContain(
+      'Private talk',
+    );
+  },
+);

@@ -7,43 +7,58 @@ import { readCommit, type Commit } from '../git/commit.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import { runWatchedGit, type NetworkOptions } from '../git/remote-process.ts';
 import type { ObjectId, RefName } from '../git/repository.ts';
+import { updateTree } from '../git/tree.ts';
+
+export interface Rewrite {
+  sign: boolean;
+  /** Keys that the copies leave out. */
+  without: readonly string[];
+  network: NetworkOptions;
+}
+
+/** Selects, for `git log`, the commits up to `tip` that no remote has. */
+export function unpublishedRange(tip: ObjectId): string[] {
+  return [tip, '--not', '--glob=refs/squad/remotes'];
+}
 
 /**
- * Replaces the commits of `ref` that no remote has with signed copies, and gives the copy of `tip`. The
- * signer runs while writers carry on; what they add meanwhile is moved on top, unsigned, for the next sync.
+ * Replaces the commits of `ref` that no remote has with copies, and gives the copy of `tip`. The signer
+ * runs while writers carry on; what they add meanwhile is moved on top, unsigned, for the next sync.
  */
-export async function signUnpublished(
+export async function rewriteUnpublished(
   workspace: Workspace,
   ref: RefName,
   tip: ObjectId,
-  network: NetworkOptions,
+  { sign: signs, without, network }: Rewrite,
 ): Promise<ObjectId> {
-  const git = workspace.requireGit('Signing');
+  if (!signs && without.length === 0) return tip;
+  const git = workspace.requireGit('Sync');
+  const removals = without.map((key): [string, undefined] => [key, undefined]);
   const copies = new Map<string, ObjectId>();
   const copyAll = async (range: string[], sign: boolean): Promise<void> => {
     const listed = await git.run(['rev-list', '--topo-order', '--reverse', ...range, '--']);
     for (const id of listed.split('\n').filter(Boolean) as ObjectId[]) {
       const commit = await readCommit(git, id);
       const parents = commit.parents.map((parent) => copies.get(parent) ?? parent);
-      if (commit.signed && parents.join() === commit.parents.join()) continue;
-      const tree = await withCopiedMarker(git, commit.tree, copies);
+      const kept = removals.length > 0 ? await updateTree(git, commit.tree, removals) : commit.tree;
+      if ((commit.signed || !sign) && kept === commit.tree && parents.join() === commit.parents.join())
+        continue;
+      const tree = await withCopiedMarker(git, kept, copies);
       copies.set(id, await commitTree(git, { ...commit, tree, parents }, sign, network));
     }
   };
 
-  await copyAll([tip, '--not', '--glob=refs/squad/remotes'], true);
-  const signed = copies.get(tip);
-  if (!signed) return tip;
+  await copyAll(unpublishedRange(tip), signs);
+  const copy = copies.get(tip);
+  if (!copy) return tip;
   await workspace.exclusive(async () => {
     const before = await git.resolveRef(ref);
     if (before && before !== tip) await copyAll([before, '--not', tip], false);
     const after = before && copies.get(before);
     if (!after || !(await git.updateRefs([{ name: ref, before, after }])))
-      throw new BusyError(
-        `${ref} was changed by another program while it was being signed. Run "squad sync" again.`,
-      );
+      throw new BusyError(`${ref} was changed by another program during the sync. Run "squad sync" again.`);
   });
-  return signed;
+  return copy;
 }
 
 /** A marker that names a replaced commit must name its copy, which is the one that other clones get. */
