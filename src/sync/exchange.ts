@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { trackingRef } from '../backends/backend-name.ts';
 import { checkFetched } from '../backends/check-fetched.ts';
-import { BusyError, listing, ProcessError, RefusedError } from '../errors.ts';
+import { MARKER_KEY } from '../backends/marker.ts';
+import { BusyError, listing, ProcessError } from '../errors.ts';
 import { treeOf, writeCommit } from '../git/commit.ts';
 import type { Remote } from '../git/remote.ts';
 import type { ObjectId, RefName, Repository } from '../git/repository.ts';
+import { findEntry, updateTree } from '../git/tree.ts';
 import { contains, mergedTree } from './merge-base.ts';
 import { mergeStateTrees, type TreeMerge } from './merge-state-trees.ts';
 import { checkAdoptable, remoteWasRewritten } from './rewritten.ts';
@@ -159,10 +161,12 @@ export class Exchange {
     known: ObjectId,
   ): Promise<ObjectId | undefined> {
     const { repository } = this;
-    if (!theirs && !merge)
-      throw new RefusedError(
-        `${this.remote.name} has no ${name} to adopt. Wait until it is published again, or run "squad sync --republish".`,
+    if (!theirs && !merge) {
+      theirs = await this.emptyState(ours);
+      this.options.warn?.(
+        `${name} starts again from this clone's unshared writes. Until now it was ${ours}.`,
       );
+    }
     const shared = await repository.mergeBases(ours, known);
     if (shared.includes(ours)) return theirs;
     const tree = await mergedTree(repository, merge ?? mergeStateTrees, shared, ours, theirs);
@@ -174,6 +178,14 @@ export class Exchange {
       parents: theirs ? [theirs] : [],
       message: 'Keep unshared writes',
     });
+  }
+
+  /** A first commit that holds only the marker of `commit`. */
+  private async emptyState(commit: ObjectId): Promise<ObjectId> {
+    const { repository } = this;
+    const marker = await findEntry(repository, await treeOf(repository, commit), MARKER_KEY);
+    const tree = await updateTree(repository, undefined, [[MARKER_KEY, marker]]);
+    return writeCommit(repository, { tree, parents: [], message: 'Start again' });
   }
 }
 

@@ -10,7 +10,9 @@ export function remoteWasRewritten(remote: string, ref: RefName, tip: ObjectId |
     listing(
       `${ref} was ${tip ? 'rewritten' : 'deleted'} on ${remote}, perhaps to remove a secret. It is not synced until you choose:`,
       [
-        "squad sync --adopt       take the remote's version, plus this clone's unshared writes",
+        tip
+          ? "squad sync --adopt       take the remote's version, plus this clone's unshared writes"
+          : "squad sync --adopt       drop all that was shared, and keep only this clone's unshared writes",
         'squad sync --republish   publish all that this clone has, including what was removed',
       ],
     ),

@@ -129,16 +129,29 @@ describe('S10: a remote that was rewritten', () => {
     expect(await titles(remote.clone())).toEqual(['Leak', 'Use Postgres']);
   });
 
-  test('a deleted branch is noticed by a clone that never synced, and cannot be adopted', async () => {
+  test('a deleted branch is noticed by a clone that never synced, and can be republished', async () => {
     const { remote } = await publishedTeam();
     const clone = remote.clone();
     await decide(clone, 'Unshared');
     remote.git('branch', '-D', 'squad-state');
     await expect(sync(clone)).rejects.toThrow('was deleted on origin');
-    await expect(sync(clone, { recovery: 'adopt' })).rejects.toThrow('--republish');
     expect(refsOf(remote)).toEqual(['refs/heads/main']);
     await sync(clone, { recovery: 'republish' });
     expect(await titles(remote.clone())).toEqual(['Unshared', 'Use Postgres']);
+  });
+
+  test('--adopt of a deleted branch starts again from the unshared writes of each clone', async () => {
+    const { first, second, remote } = await publishedTeam();
+    await decide(first, 'Unshared');
+    await decide(second, 'Also unshared');
+    const before = first.git('rev-parse', 'squad-state');
+    remote.git('branch', '-D', 'squad-state');
+    await sync(first, { recovery: 'adopt' });
+    expect(first.warnings.join()).toContain(before);
+    await sync(second, { recovery: 'adopt' });
+    expect(await titles(remote.clone())).toEqual(['Also unshared', 'Unshared']);
+    expect(remote.git('log', '-p', 'squad-state')).not.toContain('Use Postgres');
+    expect(remote.git('show', 'squad-state:.squad-state.json')).toContain('orphan');
   });
 });
 
