@@ -38,8 +38,24 @@ request_sync() {
   echo $! >"$queue/worker"
 }
 
+# A squash merge does not record what it merged, and git deletes its draft message before post-commit.
+note_squash() {
+  if [ -f "$git_dir/SQUASH_MSG" ]; then
+    mkdir -p "$queue" && sed -n 's/^commit \([0-9a-f]*\).*/\1/p' "$git_dir/SQUASH_MSG" >"$queue/squashing"
+  elif [ -e "$queue/squashing" ]; then
+    rm -f "$queue/squashing"
+  fi
+}
+
+confirm_squash() {
+  [ -e "$queue/squashing" ] || return 0
+  read -r tip <"$queue/squashing" && true >"$queue/squashed-$tip"
+  rm -f "$queue/squashing"
+}
+
 case $hook in
   pre-commit)
+    note_squash
     on_state_branch || team_files_staged || exit 0
     find_squad || exit 0
     run_squad git-hook pre-commit </dev/null
@@ -51,7 +67,10 @@ case $hook in
     exit 0
     ;;
   # A rebase ends with post-rewrite, an amend has been through post-commit, and 0 is a checkout of files.
-  post-commit) ! rebasing || exit 0 ;;
+  post-commit)
+    confirm_squash
+    ! rebasing || exit 0
+    ;;
   post-checkout) [ "${3-}" != 0 ] || exit 0 ;;
   post-rewrite) [ "${1-}" = rebase ] || exit 0 ;;
 esac

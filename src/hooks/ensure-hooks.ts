@@ -6,10 +6,11 @@ import { fileVersion, readIfPresent, replaceFile, statOf } from '../files.ts';
 import { packagePath } from '../package-path.ts';
 import { change } from '../transaction/change.ts';
 import { VERSION } from '../version.ts';
+import { HOOK_NAMES } from './sections.ts';
 
 /**
  * Gives a clone its hooks after a write or a sync, and never fails. It looks again only when the backend,
- * Squad, the git configuration or the pre-commit hook has changed, as when a hook manager arrives.
+ * Squad, the git configuration or a hook has changed, as when a hook manager arrives.
  */
 export async function ensureHooks(workspace: Workspace): Promise<void> {
   const { git, controlDir, teamPath, caller } = workspace;
@@ -20,7 +21,7 @@ export async function ensureHooks(workspace: Workspace): Promise<void> {
     const stamp = (): string =>
       JSON.stringify([
         [VERSION, process.execPath, packagePath('.'), controlDir, backend],
-        ['config', 'hooks/pre-commit'].map((name) =>
+        ['config', ...HOOK_NAMES.map((hook) => `hooks/${hook}`)].map((name) =>
           fileVersion(statOf(path.join(git.checkout.commonDir, name))),
         ),
       ]);
@@ -39,7 +40,7 @@ export async function ensureHooks(workspace: Workspace): Promise<void> {
     });
     replaceFile(file, stamp());
     if (installed)
-      caller.warn(`Installed ${installed} in this clone. "squad hooks uninstall" declines that.`);
+      caller.warn(`Installed ${installed} in this clone. To do without, run "squad hooks uninstall".`);
   } catch (error) {
     caller.warn(`Could not set up Squad's git hooks: ${messageOf(error)} Run "squad hooks install".`);
   }

@@ -21,8 +21,13 @@ const EVERYDAY_HOOKS = [
 /**
  * Has git run our forwarders, which call the hooks in `userDir`; without `userDir`, ends that. The setting
  * is included on condition of the repository's path: if it moves, git runs the user's hooks directly again.
+ * With `onlyOnStateBranch` it holds just in a checkout of that branch.
  */
-export async function planForwarding(draft: Draft, userDir: string | undefined): Promise<void> {
+export async function planForwarding(
+  draft: Draft,
+  userDir: string | undefined,
+  { onlyOnStateBranch = false } = {},
+): Promise<void> {
   const git = draft.workspace.requireGit('Git hooks');
   const dir = forwardersDir(git);
   const settings = path.join(draft.workspace.controlDir, 'hooks.config');
@@ -36,8 +41,14 @@ export async function planForwarding(draft: Draft, userDir: string | undefined):
   else draft.files.remove(settings);
   const pattern = escapeGlob(withSlashes(git.checkout.commonDir));
   // The second covers linked work trees.
-  for (const gitDir of [pattern, `${pattern}/`])
-    await draft.setGitConfig(`includeIf.gitdir:${gitDir}.path`, userDir && 'squad/hooks.config');
+  const everywhere = [`gitdir:${pattern}`, `gitdir:${pattern}/`];
+  const onStateBranch = ['onbranch:squad-state*'];
+  const conditions = !userDir ? [] : onlyOnStateBranch ? onStateBranch : everywhere;
+  for (const condition of [...everywhere, ...onStateBranch])
+    await draft.setGitConfig(
+      `includeIf.${condition}.path`,
+      conditions.includes(condition) ? 'squad/hooks.config' : undefined,
+    );
 }
 
 /** Windows has no such bit, and asking for it would make every plan differ from the disk. */

@@ -39,7 +39,9 @@ export async function planHooks(
     needsHooks &&
     folder.files.every((file) => file.takesSection && (editable || hasSection(file.text, file.name)));
   if (editable) planSections(draft, folder, inSections);
-  await planForwarding(draft, needsHooks && !inSections ? folder.gitRuns : undefined);
+  // A hooks folder in the project is missing from a checkout of the state branch, which needs the guard most.
+  const forwards = needsHooks && (!inSections || folder.place === 'work-tree');
+  await planForwarding(draft, forwards ? folder.gitRuns : undefined, { onlyOnStateBranch: inSections });
   await planMergeDriver(draft, backend === 'local');
   if (backend === 'two-layer') await planFollowRewrites(draft);
 

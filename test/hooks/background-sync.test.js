@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { waitForBackground } from '../support/background.js';
 import { Sandbox } from '../support/sandbox.js';
 import { decision, TEAM_FILES, teamRepository } from '../support/teams.js';
-import { publishedTeam, writeScript } from './support.js';
+import { append, commitMemory, DECISIONS, publishedTeam, REFUSAL, writeScript } from './support.js';
 
 const decide = (box, title) => box.squad('state', 'append', 'decisions.md', { input: decision(title) });
 const refsOf = (remote) => remote.git('for-each-ref', '--format=%(refname)');
@@ -88,4 +88,29 @@ test('one commit syncs every team of the repository', () => {
   box.git('push', '-q', 'origin', 'main');
   waitForBackground(box);
   expect(refsOf(remote)).toContain('refs/heads/squad-state-apps-a\nrefs/heads/squad-state-apps-b');
+});
+
+test('a squash merge that drops a memory file keeps its entries, unless it is abandoned', () => {
+  const box = teamRepository('orphan');
+  const quiet = { env: { SQUAD_SYNC_ACTIVE: '1', GIT_AUTHOR_EMAIL: 'teammate@example.com' } };
+  for (const name of ['Abandoned', 'Squashed']) {
+    box.run('git', ['switch', '-qc', name, 'main~'], quiet);
+    append(box, DECISIONS, decision(name));
+    box.run('git', ['commit', '-qam', name], quiet);
+  }
+  box.run('git', ['switch', '-q', 'main'], quiet);
+  for (const name of ['Abandoned', 'Squashed']) {
+    expect(box.run('git', ['merge', '--squash', name]).output).toContain('CONFLICT');
+    box.git(...(name === 'Squashed' ? ['rm', '-q', DECISIONS] : ['reset', '-q', '--hard']));
+    waitForBackground(box.write({ 'code.js': name }).commit());
+  }
+  const stored = box.git('show', 'squad-state:decisions.md');
+  expect([stored.includes('Abandoned'), stored.includes('Squashed')]).toEqual([false, true]);
+});
+
+test('a guard that a hook manager overwrote is back after the next commit', () => {
+  const box = teamRepository('orphan');
+  writeScript(box, '.git/hooks/pre-commit', '#!/bin/sh\necho managed >&2\n');
+  waitForBackground(box.commit());
+  expect(commitMemory(box).stderr).toContain(REFUSAL);
 });

@@ -80,6 +80,18 @@ describe('husky 9', () => {
     });
   });
 
+  test('does not leave a checkout of the state branch unguarded', () => {
+    const box = withHusky(teamRepository('local', { '.husky/pre-commit': 'true\n' }));
+    migrate(box);
+    const state = new Sandbox();
+    withHusky(box).git('worktree', 'add', '-q', state.dir, 'squad-state');
+    box.squad('state', 'append', 'decisions.md', { input: 'Newer\n' });
+    state.write({ 'directives.md': '- Be brief.\n' }).git('add', '.');
+    expect(state.run('git', ['commit', '-qm', 'By hand']).stderr).toContain('would undo newer entries');
+    box.squad('hooks', 'uninstall');
+    expect(box.read('.git/config')).not.toContain('includeIf');
+  });
+
   test('that arrives later is noticed by the next write, which edits no tracked file', () => {
     const box = withHusky(
       teamRepository('orphan').write({ '.husky/pre-commit': 'echo linted >&2\n' }),

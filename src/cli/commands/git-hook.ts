@@ -1,6 +1,7 @@
 import * as path from 'node:path';
 import { listing, messageOf } from '../../errors.ts';
 import type { RefName } from '../../git/repository.ts';
+import { ensureHooks } from '../../hooks/ensure-hooks.ts';
 import { openRepository } from '../../hooks/open-repository.ts';
 import { rootsOfTeamsInUse } from '../../hooks/teams-in-use.ts';
 import { defineCommand } from '../command.ts';
@@ -22,10 +23,20 @@ export default [
       // Ending at any point is safe, and the next hook tries again.
       setTimeout(() => process.exit(1), SYNC_TIME_LIMIT_MS).unref();
       const { syncAndPromote } = await import('../../memory/notes/sync-and-promote.ts');
-      for (const cwd of rootsOfTeamsInUse((await openRepository('.')).checkout)) {
+      const { clearSquashMarks, squashMarks, takeInSquashedMemory } =
+        await import('../../hooks/squashed-memory.ts');
+      const { checkout } = await openRepository('.');
+      const marks = squashMarks(checkout);
+      const waiting = new Set(rootsOfTeamsInUse(checkout));
+      for (const cwd of waiting) {
         try {
           const workspace = await open({ cwd, here: true, face: 'background' });
+          await takeInSquashedMemory(workspace, marks);
+          waiting.delete(cwd);
+          if (waiting.size === 0) clearSquashMarks(marks);
           const { ref = '' } = await workspace.authority();
+          // A hook manager may have rewritten the other hooks.
+          if (ref) await ensureHooks(workspace);
           await syncAndPromote(workspace, { quiet: true, userPushed: pushedRefs.includes(ref) });
         } catch (error) {
           // The other teams still get their turn.
