@@ -19,7 +19,7 @@ export function describeUpgrade(result: Upgrade, { askedToMove }: { askedToMove:
     scrubbed &&
       `scrubbed ${plural(scrubbed, 'e-mail address', 'e-mail addresses')}; earlier commits still hold them`,
     result.removedTeamRoot && 'Removed obsolete "teamRoot" setting from .squad/config.json.',
-    CASTING[casting.form]?.concat(casting.archive ? `; the originals are in ${casting.archive}/` : ''),
+    CASTING[casting.form]?.concat(casting.archive ? `; the originals are in .squad/${casting.archive}/` : ''),
     ...files.map((file) => describeFile(file, result)),
     shared.length > 0 && `updated ${shared.join(', ')}`,
   ].filter(Boolean);

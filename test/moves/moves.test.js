@@ -34,7 +34,7 @@ test.each(PAIRS)('%s to %s: every byte arrives, and undo keeps later entries', a
   move(box, to, '--dry-run');
   expect(box.fingerprint({ withGitDir: true })).toEqual(untouched);
 
-  expect(move(box, to)).toMatch(/git push origin HEAD[^]*Every teammate needs/);
+  expect(move(box, to)).toMatch(/"squad sync", which pushes \S*(squad|team)-state[^]*Every teammate needs/);
   expect(await memoryOf(box)).toMatchObject(before);
   expect(box.git('status', '--porcelain')).toBe('');
   expect(box.exists('.squad/decisions.md')).toBe(to === 'local');

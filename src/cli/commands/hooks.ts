@@ -25,9 +25,15 @@ export default [
     example: 'squad hooks uninstall',
     writes: true,
     async run({ open }) {
+      const workspace = await open();
       return {
-        data: await uninstallHooks(await open()),
-        text: 'Removed the git hooks and the merge driver. Share memory with "squad sync"; "squad hooks install" puts them back.',
+        data: await uninstallHooks(workspace),
+        text: [
+          'Removed the git hooks and the merge driver. "squad hooks install" puts them back.',
+          ...(workspace.config.stateBackend === 'local'
+            ? []
+            : ['Until then, memory is shared only when you run "squad sync".']),
+        ].join('\n'),
       };
     },
   }),

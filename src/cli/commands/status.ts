@@ -1,11 +1,10 @@
 import { describeWaiting } from '../../memory/waiting.ts';
 import type { SyncStatus } from '../../sync/sync-status.ts';
-import { plural } from '../../text.ts';
+import { oneLine, plural } from '../../text.ts';
+import { some } from '../../upgrade/doctor/finding.ts';
 import { status, type Status } from '../../upgrade/status.ts';
 import { defineCommand } from '../command.ts';
 import { table } from '../output.ts';
-
-const NAMES_SHOWN = 8;
 
 export default defineCommand({
   name: 'status',
@@ -35,7 +34,10 @@ function rowsOf({
     [
       'Members',
       members.length > 0
-        ? some(members.map(({ name }) => name))
+        ? some(
+            members.map(({ name }) => name),
+            8,
+          )
         : 'none yet. Run "squad init" to have some proposed.',
     ],
     ['Backend', ref ? `${backend} (${ref})` : backend],
@@ -57,7 +59,7 @@ function syncRows({ remote, published, unshared, unsharedNotes, held, lastSync }
   const advice = !remote
     ? 'There is no remote to share with.'
     : `${published ? '' : `Not published on ${remote} yet. `}${held ? 'Hooks are holding back. ' : ''}Run "squad sync".`;
-  const outcome = lastSync?.error ? `failed: ${lastSync.error}` : `with ${lastSync?.remote}`;
+  const outcome = lastSync?.error ? `failed: ${oneLine(lastSync.error)}` : `with ${lastSync?.remote}`;
   return [
     [
       'Unshared',
@@ -65,8 +67,4 @@ function syncRows({ remote, published, unshared, unsharedNotes, held, lastSync }
     ],
     ['Last sync', lastSync ? `${lastSync.time.replace(/\.\d+/, '')} ${outcome}` : 'never'],
   ];
-}
-
-function some(names: string[], shown = NAMES_SHOWN): string {
-  return names.slice(0, shown).join(', ') + (names.length > shown ? ` and ${names.length - shown} more` : '');
 }

@@ -16,7 +16,9 @@ export default defineCommand({
     remote: { value: 'NAME', help: 'Use this remote in place of squad.remote or origin' },
     quiet: { help: 'As hooks run it: no output, no prompts and no first publication' },
     republish: { help: "After the remote's state was deleted or rewritten: publish all that this clone has" },
-    adopt: { help: "After the remote's state was rewritten: take it, plus this clone's unshared writes" },
+    adopt: {
+      help: "After the remote's state was deleted or rewritten: take what is left, plus this clone's unshared writes",
+    },
     'allow-secret': { help: 'Publish notes even though they look as if they hold a secret' },
   },
   writes: true,
@@ -35,7 +37,7 @@ export default defineCommand({
       recovery: republish ? 'republish' : adopt ? 'adopt' : undefined,
       allowSecret: options['allow-secret'],
     });
-    return { data: result, text: quiet ? '' : describe(result) };
+    return { data: result, text: quiet ? '' : describe(result, pull === true && !push) };
   },
 });
 
@@ -47,14 +49,10 @@ function preview(status: SyncStatus, remote = status.remote, pullOnly = false): 
     : `Merges what ${remote} has, and publishes nothing.`;
 }
 
-function describe({
-  remote,
-  pulled,
-  pushed,
-  carried,
-  conflicts,
-  promoted,
-}: Awaited<ReturnType<typeof syncAndPromote>>): string {
+function describe(
+  { remote, pulled, pushed, carried, conflicts, promoted }: Awaited<ReturnType<typeof syncAndPromote>>,
+  pullOnly: boolean,
+): string {
   if (!remote) return NOTHING_TO_SYNC;
   const names = (refs: string[]): string =>
     refs.map((ref) => ref.replace(/^refs\/(heads\/)?/, '')).join(', ');
@@ -64,7 +62,10 @@ function describe({
     promoted.length > 0 && `Added ${plural(promoted.length, 'note')} to decisions.md.`,
     pushed.length > 0 && `Published ${names(pushed)} to ${remote}.`,
   ].filter(Boolean);
-  if (lines.length === 0) lines.push(`Nothing new on ${remote}.`);
+  if (lines.length === 0)
+    lines.push(
+      pullOnly ? `Nothing new on ${remote}.` : `Up to date: ${remote} and this clone have the same memory.`,
+    );
   if (conflicts.length > 0)
     lines.push(
       `${plural(conflicts.length, 'file has', 'files have')} two versions of something. See "squad conflicts".`,

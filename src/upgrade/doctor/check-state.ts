@@ -15,8 +15,8 @@ export async function* checkMemoryFiles(workspace: Workspace): AsyncIterable<Pro
   const files = (await findMemoryConflicts(workspace)).map(({ path }) => path);
   if (files.length > 0)
     yield error(
-      `Memory has moved to a git backend, and these files hold changes that git cannot merge: ${some(files)}.`,
-      RUN_FIX,
+      `Memory is on a git backend, so these changes stand in the way of a commit or a merge: ${some(files)}.`,
+      `${RUN_FIX} It saves their new entries first.`,
       'rescue',
     );
 }
@@ -33,7 +33,8 @@ export async function* checkBackend(workspace: Workspace): AsyncIterable<Problem
     yield advice('Memory is where upstream Squad left it.', RUN_UPGRADE);
     return;
   }
-  let strays = listStrays(workspace, authority);
+  const reported = new Set((await findMemoryConflicts(workspace)).map(({ key }) => key));
+  let strays = listStrays(workspace, authority).filter((key) => !reported.has(key));
   if (behind && strays.length > 0) {
     // Such a branch is meant to track memory files.
     const folder = trackedFolder(workspace);
@@ -77,7 +78,7 @@ export async function* checkSharing(workspace: Workspace): AsyncIterable<Problem
         : `Memory is not on ${remote} yet.`,
       'Run "squad sync".',
     );
-  if (lastSync?.error) yield advice(`The last sync failed: ${lastSync.error}`, 'Run "squad sync".');
+  if (remote && lastSync?.error) yield advice(`The last sync failed: ${lastSync.error}`, 'Run "squad sync".');
 }
 
 export async function isUpstreamState(workspace: Workspace): Promise<boolean> {

@@ -30,8 +30,8 @@ export function advice(problem: string, remedy: string, repair?: Repair): Proble
 }
 
 /** The first few of a list that may be long. */
-export function some(items: readonly string[]): string {
-  return items.slice(0, 5).join(', ') + (items.length > 5 ? ` and ${items.length - 5} more` : '');
+export function some(items: readonly string[], shown = 5): string {
+  return items.slice(0, shown).join(', ') + (items.length > shown ? ` and ${items.length - shown} more` : '');
 }
 
 /** A draft that is never applied, to see what a step would change. Reading through it takes no strays in. */
