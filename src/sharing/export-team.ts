@@ -5,7 +5,7 @@ import { parseKey, type Key } from '../backends/key.ts';
 import { classOf, placeOf } from '../backends/ownership.ts';
 import type { Snapshot } from '../backends/snapshot.ts';
 import type { Workspace } from '../backends/workspace.ts';
-import { RefusedError } from '../errors.ts';
+import { hasCode, RefusedError } from '../errors.ts';
 import { childrenOf, isInside, replaceFile, statOf } from '../files.ts';
 import { readIndex } from '../git/user-branch.ts';
 import { MAX_EXPORT_BYTES, type ExportedTeam } from '../memory/sources/export-file.ts';
@@ -28,7 +28,13 @@ export const exportTeam = defineOperation(
     checkDestination(workspace, file, force);
     const read = (): Promise<ExportedTeam> => readWholeTeam(workspace);
     // Plain files are one consistent team only while nobody writes.
-    const team = await (workspace.caller.dryRun ? read() : workspace.exclusive(read));
+    const team = await (workspace.caller.dryRun ? read() : workspace.exclusive(read)).catch(
+      (error: unknown) => {
+        // A repository that is read-only cannot be locked, and can still be backed up.
+        if (hasCode(error, 'EROFS', 'EACCES')) return read();
+        throw error;
+      },
+    );
     const json = Buffer.from(formatExport(team));
     if (json.length > MAX_EXPORT_BYTES)
       throw new RefusedError(

@@ -33,7 +33,8 @@ const input = z.object({
 export const importTeam = defineOperation(
   input,
   async (workspace, { file, force, verbatim, allowSecret }): Promise<Imported> => {
-    const { files, executable, attachedNotes } = readExport(file);
+    const exported = readExport(file);
+    const { files, executable } = exported;
     parseUpstreamList(files.get(UPSTREAM_LIST as Key));
     if (workspace.link.kind === 'linked')
       throw new RefusedError(
@@ -50,7 +51,10 @@ export const importTeam = defineOperation(
         );
       const archive = replaces ? await planArchive(draft, present, time) : undefined;
 
-      if (attachedNotes.length > 0 && workspace.git) await leaveOutPresentNotes(draft, files, attachedNotes);
+      if (draft.authority.backend.name === 'two-layer') {
+        const { planPresentNotes } = await import('../sharing/attached-notes.ts');
+        await planPresentNotes(draft, exported);
+      }
       const keys = portableKeys(files.keys(), present);
       const renamed = [...keys].filter(([key, as]) => key !== as).map(([key, as]) => `${key} → ${as}`);
       if (renamed.length > 0)
@@ -76,13 +80,6 @@ export const importTeam = defineOperation(
     });
   },
 );
-
-/** A note that is still on its commit here needs no copy. */
-async function leaveOutPresentNotes(draft: Draft, files: Map<Key, Buffer>, notes: string[]): Promise<void> {
-  const { attachedNotes } = await import('../sharing/attached-notes.ts');
-  const present = await attachedNotes(draft.workspace, draft.state);
-  for (const key of notes as Key[]) if (present.has(key)) files.delete(key);
-}
 
 /** Moves the team to a private folder, as plain files whatever its backend. Gives the folder. */
 async function planArchive(draft: Draft, keys: Key[], time: string): Promise<string> {

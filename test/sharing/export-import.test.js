@@ -68,6 +68,31 @@ describe('export and import', () => {
     },
   );
 
+  test('--force promotes a note again only for a backup that was still waiting for it', () => {
+    const box = teamRepository('two-layer');
+    box.squad('notes', 'add', 'Keep carts for a week', '--agent', 'wren', '--promote');
+    const backup = new Sandbox().path('team.json');
+    box.squad('export', '--out', backup);
+    box.squad('notes', 'promote');
+    const decidedAfter = (file) => {
+      box.squad('import', file, '--force');
+      box.squad('notes', 'promote');
+      return box.squad('state', 'read', 'decisions.md');
+    };
+    expect(decidedAfter(fileWith(upstreamExport()))).not.toContain('Keep carts');
+    expect(decidedAfter(backup)).toContain('Keep carts');
+  });
+
+  // Permissions do not bind root.
+  test.skipIf(!process.getuid?.())('a repository that cannot be written to is exported', () => {
+    const [box, file] = [teamRepository(), new Sandbox().path('team.json')];
+    fs.chmodSync(box.path('.git'), 0o555);
+    const { status, output } = box.trySquad('export', '--out', file);
+    fs.chmodSync(box.path('.git'), 0o755);
+    expect(status, output).toBe(0);
+    expect(fs.readFileSync(file, 'utf8')).toContain('Use Postgres');
+  });
+
   test('an export sets nothing up in the clone', () => {
     const box = teamRepository();
     const config = box.read('.git/config');

@@ -70,11 +70,15 @@ test('a packed plugin installs in another team', () => {
     '.squad/decisions.md': decision('React hooks only') + decision('Use Redis'),
     '.squad/skills/hooks/SKILL.md': skill('hooks'),
     '.squad/skills/other/SKILL.md': skill('other'),
+    '.squad/skills/single.md': skill('single'),
   });
   expect(refused(source, 'plugin', 'pack', 'react', '--skill', 'nope')).toContain('hooks, other');
-  source.squad('plugin', 'pack', 'react', '--skill', 'hooks', '--decision', 'react');
+  source.squad('plugin', 'pack', 'react', '--skill', 'hooks', '--skill', 'single', '--decision', 'react');
   const box = teamRepository();
-  expect(box.json('plugin', 'install', source.path('react')).written).toEqual(['skills/hooks/SKILL.md']);
+  expect(box.json('plugin', 'install', source.path('react')).written).toEqual([
+    'skills/hooks/SKILL.md',
+    'skills/single/SKILL.md',
+  ]);
   expect(box.read('.squad/decisions.md')).toBe(
     TEAM_FILES['.squad/decisions.md'] + decision('React hooks only'),
   );

@@ -46,15 +46,11 @@ export const packPlugin = defineOperation(input, async (workspace, options): Pro
       if (isExecutableKey(workspace, key)) team.executable.add(key);
     }
     await skillsElsewhere(workspace, team);
-    const skills = [...new Set([...team.files.keys()].map((key) => key.split('/')[1]!))].map((skill) => ({
-      name: skill,
-    }));
-    const prefixes = options.skills.map(
-      (skill) => `skills/${requireNamed(skills, skill, 'skill', 'The team has none.').name}/`,
+    const skills = [...new Set([...team.files.keys()].map(skillOf))].map((skill) => ({ name: skill }));
+    const chosen = options.skills.map(
+      (skill) => requireNamed(skills, skill, 'skill', 'The team has none.').name,
     );
-    const files = new Map<string, Buffer>(
-      [...team.files].filter(([key]) => prefixes.some((prefix) => key.startsWith(prefix))),
-    );
+    const files = new Map<string, Buffer>([...team.files].filter(([key]) => chosen.includes(skillOf(key))));
 
     const decisions = await chosenDecisions(draft.state, options.decisions);
     if (decisions.length > 0)
@@ -75,6 +71,11 @@ export const packPlugin = defineOperation(input, async (workspace, options): Pro
     return { folder, files: [...files.keys()], decisions: decisions.map(({ title }) => title) };
   });
 });
+
+/** A skill is a folder, or one Markdown file. */
+function skillOf(key: string): string {
+  return key.replace(/\.md$/i, '').split('/')[1]!;
+}
 
 async function chosenDecisions(snapshot: Snapshot, phrases: string[]): Promise<Entry[]> {
   const keys = ['decisions.md', ...(await snapshot.files('decisions/inbox')).map(({ key }) => key)];
