@@ -1,6 +1,6 @@
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { findProgram } from '../../src/run/process/command-line.ts';
+import { findProgram } from '../../src/find-program.ts';
 import { squadInTerminal } from '../run/support/programs.js';
 import { Sandbox } from '../support/sandbox.js';
 
