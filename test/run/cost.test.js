@@ -32,6 +32,23 @@ test('adds up by agent, since the last session log unless --all', () => {
   expect(box.trySquad('cost', '--agent', 'Nobody').status).toBe(1);
 });
 
+test("a log in another form counts for the member in its file's name", () => {
+  const box = teamRepository('local', {
+    '.squad/orchestration-log/2026-03-01T0900-wren-2.md': '# Orchestration log\n\nReviewed the cache.\n',
+    '.squad/orchestration-log/2026-03-01T10-00-00Z-moss.md': '**Token usage:** 5 in / 1 out\n',
+    '.squad/orchestration-log/2026-03-01T11-00-00Z-mossy.md': 'Helped out.\n',
+    '.squad/orchestration-log/README.md': 'One file for each dispatch.\n',
+  });
+  const rows = box
+    .json('cost')
+    .agents.map(({ agent, dispatches, inputTokens }) => [agent, dispatches, inputTokens]);
+  expect(rows).toEqual([
+    ['Moss', 1, 5],
+    ['Wren', 1, 0],
+    ['unknown', 1, 0],
+  ]);
+});
+
 test('running totals become the usage of each turn', () => {
   const meter = new UsageMeter(true);
   meter.endTurn({ usage: { inputTokens: 200, outputTokens: 14 } });

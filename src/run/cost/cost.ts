@@ -1,10 +1,12 @@
 import * as z from 'zod/mini';
 import type { Snapshot } from '../../backends/snapshot.ts';
 import { defineOperation } from '../../operation.ts';
-import { readRoster, requireMember, findMember } from '../../team/roster.ts';
+import { readRoster, requireMember, findMember, type Member } from '../../team/roster.ts';
 import { plainText, slugify } from '../../text.ts';
-import { timeInName } from './log-time.ts';
+import { subjectInName, timeInName } from './log-time.ts';
 import { parseLog, type LoggedDispatch } from './parse-log.ts';
+
+const UNKNOWN_AGENT = 'unknown';
 
 export interface CostTotals {
   dispatches: number;
@@ -34,7 +36,7 @@ export const cost = defineOperation(
     const snapshot = await workspace.state.snapshot();
     const roster = await readRoster(snapshot);
     const since = all ? undefined : await newestSessionLog(snapshot);
-    const logged = await readDispatches(snapshot, since?.time);
+    const logged = await readDispatches(snapshot, roster, since?.time);
 
     const byAgent = new Map<string, { agent: string; dispatches: typeof logged }>();
     const names = new Map(
@@ -78,15 +80,30 @@ async function newestSessionLog(snapshot: Snapshot): Promise<{ key: string; time
 
 async function readDispatches(
   snapshot: Snapshot,
+  roster: Member[],
   after: string | undefined,
-): Promise<(LoggedDispatch & { key: string })[]> {
+): Promise<(LoggedDispatch & { key: string; agent: string })[]> {
   const files = (await snapshot.files('orchestration-log')).filter(
     ({ key }) => /\.md$/i.test(key) && (!after || (timeInName(key) ?? '') > after),
   );
-  const parsed = files.map(async ({ key }) =>
-    parseLog(plainText(await snapshot.readKey(key))).map((dispatch) => ({ ...dispatch, key })),
-  );
+  const parsed = files.map(async ({ key }) => {
+    const text = plainText(await snapshot.readKey(key));
+    const dispatches = parseLog(text);
+    // Agents often write a log in a form of their own. It is still one dispatch.
+    if (dispatches.length === 0 && timeInName(key) && text.trim()) dispatches.push({});
+    return dispatches.map((dispatch) => ({
+      ...dispatch,
+      key,
+      agent: dispatch.agent ?? agentInName(roster, key),
+    }));
+  });
   return (await Promise.all(parsed)).flat();
+}
+
+function agentInName(roster: Member[], key: string): string {
+  const subject = `${slugify(subjectInName(key))}-`;
+  const fitting = roster.filter(({ name }) => subject.startsWith(`${slugify(name)}-`));
+  return fitting.sort((a, b) => b.name.length - a.name.length)[0]?.name ?? UNKNOWN_AGENT;
 }
 
 function totalsOf(dispatches: LoggedDispatch[]): CostTotals {

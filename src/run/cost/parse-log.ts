@@ -2,13 +2,12 @@ import { fieldOf, labelOf, plain, proseLines } from '../../team/markdown/lines.t
 import { parseUsage, USAGE_NOT_REPORTED, type Usage } from './usage.ts';
 
 export interface LoggedDispatch {
-  agent: string;
+  /** Undefined where the log does not say. */
+  agent?: string;
   usage?: Usage;
   /** A usage cell that is there and cannot be understood. */
   unreadable?: string;
 }
-
-const UNKNOWN_AGENT = 'unknown';
 
 /** The dispatches in one file of `orchestration-log/`: rows of a Field/Value table, or `**Field:** value` lines. */
 export function parseLog(text: string): LoggedDispatch[] {
@@ -23,7 +22,7 @@ export function parseLog(text: string): LoggedDispatch[] {
     else entries.push({ [part]: field.value });
   }
   return entries.map(({ agent = '', usage: cell = '' }) => {
-    const name = plain(agent.split(/[(—–]/)[0]!).replace(/^@/, '') || UNKNOWN_AGENT;
+    const name = plain(agent.split(/[(—–]/)[0]!).replace(/^@/, '') || undefined;
     const text = cell.replace(/[*`]/g, '').trim();
     const usage = parseUsage(text);
     const absent = ['', 'n a', USAGE_NOT_REPORTED].includes(labelOf(text));
