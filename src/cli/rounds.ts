@@ -1,10 +1,5 @@
-import { appendFileSync } from 'node:fs';
-import { stripVTControlCharacters } from 'node:util';
-import type { Report } from '../run/rounds/repeat-rounds.ts';
 import type { OptionValues } from './command.ts';
-import { print, printError, warn } from './output.ts';
 import { numberOption } from './parse-arguments.ts';
-import { speakerLabel } from './shell/screen.ts';
 
 /** The flags that `squad loop` and `squad triage` share. */
 export const ROUND_OPTIONS = {
@@ -22,7 +17,29 @@ export const ROUND_OPTIONS = {
   'log-file': { value: 'FILE', help: 'Also append the output to this file, with times' },
 } as const;
 
-export const NO_RETRO = 'Use "squad ceremony run retrospective"; "squad route" says when one is due.';
+export const NO_BOARD = "Use the project board's own workflows on the squad:<member> labels.";
+export const NO_FLEET = 'Use "squad triage --execute --max-concurrent N".';
+
+/** Upstream's switches for `loop` and `triage` that we lack, each with what to use instead. */
+const LACKING = {
+  board: NO_BOARD,
+  'two-pass': 'One listing of the issues is all that a cycle needs.',
+  'wave-dispatch': NO_FLEET,
+  'fleet-dispatch': NO_FLEET,
+  retro: 'Use "squad ceremony run retrospective"; "squad route" says when one is due.',
+  cleanup: 'Use "squad nap", or "squad triage --decision-hygiene".',
+  'notes-promote': 'Use "squad notes promote".',
+};
+
+/** Those switches and any `others`, and the `--no-` form of each. */
+export function refusedSwitches(others: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries({ ...LACKING, ...others }).flatMap(([flag, instead]) => [
+      [flag, instead],
+      [`no-${flag}`, 'It is always off: leave the flag out.'],
+    ]),
+  );
+}
 
 interface RoundInput {
   interval?: number;
@@ -45,27 +62,5 @@ export function roundInput(options: OptionValues<typeof ROUND_OPTIONS>): RoundIn
     selfPull: options['self-pull'],
     monitorEmail: options['monitor-email'],
     monitorTeams: options['monitor-teams'],
-  };
-}
-
-/** With `--json`, progress goes to standard error. */
-export function roundOutput(
-  logFile: string | undefined,
-  json: boolean,
-): { report: Report; warn(message: string): void } {
-  if (logFile) appendFileSync(logFile, '', { mode: 0o600 });
-  const log = (line: string): void => {
-    if (logFile) appendFileSync(logFile, `${new Date().toISOString()} ${stripVTControlCharacters(line)}\n`);
-  };
-  return {
-    report(line, speaker) {
-      const text = (speaker ? speakerLabel(speaker) : '') + stripVTControlCharacters(line);
-      (json ? printError : print)(text);
-      log(text);
-    },
-    warn(message) {
-      warn(message);
-      log(message);
-    },
   };
 }

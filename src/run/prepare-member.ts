@@ -2,10 +2,12 @@ import type { Workspace } from '../backends/workspace.ts';
 import { briefing } from '../memory/briefing.ts';
 import { modelOf } from '../team/model.ts';
 import type { Member } from '../team/roster.ts';
+import type { AgentCli } from './agent-cli.ts';
 
-/** What a member is started with. An undefined model leaves the choice to the host. */
+/** What a member is started with. An undefined model leaves the choice to the host and the user's flags. */
 export async function prepareMember(
   workspace: Workspace,
+  cli: AgentCli,
   member: Member,
   task: string,
 ): Promise<{ briefing: string; model: string | undefined }> {
@@ -14,6 +16,6 @@ export async function prepareMember(
   const { text } = await briefing(workspace, { agent: member.id, task });
   return {
     briefing: `You are ${member.name}, the team's ${member.role || 'member'}.\n\n${text}`,
-    model: model === 'auto' ? undefined : model,
+    model: model === 'auto' || cli.hasOwnModel ? undefined : model,
   };
 }

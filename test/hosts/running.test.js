@@ -60,6 +60,29 @@ describe.each([
   });
 });
 
+test.each(['copilot', 'opencode', 'codex'])(
+  'a loop through %s shows its words and logs its usage',
+  async (client) => {
+    const box = project(client, { 'loop.md': '---\nconfigured: true\n---\nRead the decisions\n' });
+    const steps = [{ tool: 'squad_context', input: { agent: 'wren' } }, { text: 'All is well.' }];
+    const run = await runOffline(box, 'squad', ['loop', '--once', '--agent-cmd', client], { steps });
+    expect(run.stdout, run.output).toContain(`${client} │ All is well.`);
+    expect(box.json('cost').total).toMatchObject({ inputTokens: 2000, outputTokens: 100 });
+  },
+);
+
+test("OpenCode is set to ask, and what the user's config denies stays denied", async () => {
+  const permission = { bash: { 'touch denied*': 'deny' }, webfetch: 'deny' };
+  const box = project('opencode', { 'opencode.json': JSON.stringify({ permission }) });
+  const run = await runOffline(box, 'squad', ['shell', '--agent-cmd', 'opencode'], {
+    steps: [touch('denied'), touch('other')],
+    input: '@Wren make two files\n',
+  });
+  expect(run.stdout.match(/command: .*/g), run.output).toEqual(['command: touch other']);
+  expect(run.requests[0]).not.toContain('"name":"webfetch"');
+  expect(['denied', 'other'].filter((file) => box.exists(file))).toEqual([]);
+});
+
 test('Copilot is started with the model of the agent', async () => {
   const config = JSON.stringify({ version: 1, agentModelOverrides: { Moss: 'heron-2' } });
   const run = await runOffline(

@@ -5,7 +5,7 @@ import { SquadError } from '../../src/errors.ts';
 import { parseLoopFile } from '../../src/run/loop/loop-file.ts';
 import { splitWords } from '../../src/run/process/split-words.ts';
 import { teamRepository } from '../support/teams.js';
-import { isAlive, squadInTerminal, standIns, STUBBORN_AGENT } from './support/programs.js';
+import { isAlive, OPENCODE_CONFIG, squadInTerminal, standIns, STUBBORN_AGENT } from './support/programs.js';
 
 const loopFile = (prompt = 'Check the build.') => `---\nconfigured: true\ninterval: 0.001\n---\n${prompt}\n`;
 
@@ -40,13 +40,17 @@ test('the prompt arrives as data, and one too long for an argument arrives in a 
 });
 
 test('no host is given a flag that approves or trusts, and OpenCode is set to ask', () => {
-  const { once, calls } = setUp(Object.fromEntries(HOSTS.map(({ launch }) => [launch.command, ''])));
+  const { once, calls } = setUp(
+    Object.fromEntries(HOSTS.map(({ launch }) => [launch.command, OPENCODE_CONFIG])),
+  );
   for (const { id, launch } of HOSTS) {
     expect(once('--agent-cmd', id).status).toBe(0);
-    const flags = [...calls(launch.command)[0].args, ...launch.acp.args].filter((arg) => arg.startsWith('-'));
+    const flags = [...calls(launch.command).at(-1).args, ...launch.acp.args].filter((arg) =>
+      arg.startsWith('-'),
+    );
     expect(flags.join(' ')).not.toMatch(/trust|allow|approve|yolo|force|auto|permission/);
   }
-  expect(JSON.parse(calls('opencode')[0].permission)).toMatchObject({ bash: 'ask', edit: 'ask' });
+  expect(JSON.parse(calls('opencode').at(-1).permission)).toMatchObject({ bash: 'ask', edit: 'ask' });
 });
 
 test('a timeout ends the whole process tree', () => {
@@ -84,6 +88,21 @@ test('each cycle pulls code, brings state in first and shares it afterwards', ()
   expect(remote.git('show', 'squad-state:identity/wisdom.md')).toBe('From the loop');
 });
 
+test('a wrong --file or --log-file is named', () => {
+  const { once } = setUp({ copilot: '' });
+  expect(once('--file', 'ci.md').stderr).toContain('"squad loop --init --file ci.md"');
+  expect(once('--file', '.squad').stderr).toContain('is a folder');
+  expect(once('--log-file', 'nowhere/loop.log').stderr).toContain('--log-file needs a file');
+});
+
+test('a cycle goes on when its log file can no longer be written', () => {
+  const copilot = "fs.rmSync('logs', { recursive: true }); console.log('Cleaned up')";
+  const { once } = setUp({ copilot }, { 'logs/loop.log': '' });
+  const { status, stdout, stderr } = once('--log-file', 'logs/loop.log');
+  expect([status, stdout]).toEqual([0, expect.stringContaining('Cycle 1 is done')]);
+  expect(stderr.match(/Nothing more is written/g)).toHaveLength(1);
+});
+
 test('monitoring needs the WorkIQ server', () => {
   const { box, once, calls } = setUp({ copilot: '' });
   expect(once('--monitor-teams').stderr).toContain('needs the WorkIQ MCP server');
@@ -93,6 +112,11 @@ test('monitoring needs the WorkIQ server', () => {
 });
 
 describe('parsing', () => {
+  test.each(['--- \n', '---\n\n', '\n---\n# Mine\n\n'])('front matter may open with %j', async (opening) => {
+    const text = `${opening}configured: true\ninterval: "5"\n--- \n# Go`;
+    expect(await parseLoopFile('loop.md', text)).toMatchObject({ interval: 5, prompt: '# Go' });
+  });
+
   test.each(['0', '-1', '5m', '1e9'])('an interval of %s is refused', async (interval) => {
     await expect(
       parseLoopFile('loop.md', `---\nconfigured: true\ninterval: ${interval}\n---\nGo`),

@@ -9,10 +9,10 @@ import { isAlive, jsonLines, squadInTerminal, standIns } from './support/program
 
 const AGENT = fileURLToPath(new URL('support/acp-agent.js', import.meta.url));
 
-function setUp(files) {
+function setUp(files, flags = []) {
   const box = teamRepository('local', files);
   const notes = new Sandbox();
-  const args = ['--agent-cmd', `"${process.execPath}" "${AGENT}" "${notes.path('log')}"`];
+  const args = ['--agent-cmd', `"${process.execPath}" "${AGENT}" "${notes.path('log')}"`, ...flags];
   const received = () => jsonLines(notes, 'log');
   const readAll = (folder) =>
     fs
@@ -71,6 +71,13 @@ describe('messages', () => {
       cost: 0.5,
     });
     expect(received().filter(({ pid }) => isAlive(pid))).toEqual([]);
+  });
+
+  test("use the model in the user's flags, not the member's", () => {
+    const config = JSON.stringify({ version: 1, agentModelOverrides: { wren: 'large' } });
+    const { piped, received } = setUp({ '.squad/config.json': config }, ['--copilot-flags', '--model small']);
+    expect(piped(['@Wren hello']).stdout).toContain('Heard');
+    expect(received().filter(({ method }) => method === 'session/set_config_option')).toEqual([]);
   });
 
   test('to the team run in parallel, and no line mixes two agents', () => {
@@ -142,6 +149,13 @@ test('slash commands list, show and resume sessions', () => {
   expect(box.git('status', '--porcelain', '.squad/sessions')).toBe('');
 });
 
+test('a squad command that fails is a failed line, and "exit" goes to no agent', () => {
+  const { piped, prompts } = setUp();
+  const { status, stderr } = piped(['/plugin', 'exit', '@Wren too late']);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('"squad plugin"')]);
+  expect(prompts()).toEqual([]);
+});
+
 describe('permission', () => {
   test('is refused where nobody can be asked, whatever the next line says', () => {
     expect(setUp().piped(['@Wren delete it', '1']).stdout).toContain('Permission: no');
@@ -185,6 +199,15 @@ describe('in a terminal', () => {
         .map(({ pid, helper }) => helper ?? pid)
         .filter(isAlive),
     ).toEqual([]);
+  });
+
+  test('what is typed during a turn shows at the next prompt, and not among the words of the agent', async () => {
+    const terminal = await setUp().open();
+    terminal.type('@Wren hang\r');
+    await terminal.see('Working on it');
+    terminal.type('a draft\x03');
+    await terminal.see('squad > a draft');
+    expect(terminal.text).toContain('Working on it\nWren │ · Cancelled');
   });
 
   test('closing the terminal during a turn leaves nothing running', async () => {

@@ -1,9 +1,8 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { teamRepository } from '../support/teams.js';
-import { isAlive, jsonLines, squadInTerminal, standIns, STUBBORN_AGENT } from './support/programs.js';
+import { GH, isAlive, jsonLines, squadInTerminal, standIns, STUBBORN_AGENT } from './support/programs.js';
 
-const GH = fs.readFileSync(new URL('support/gh.cjs', import.meta.url), 'utf8');
 const issue = (number, title, more) => ({ number, title, labels: ['squad'], ...more });
 
 function setUp(github, { copilot = '', files } = {}) {
@@ -109,6 +108,27 @@ test('config.json gives settings, but cannot choose the command or its flags', (
   expect(once().stderr).toContain('WorkIQ');
   expect(once('--no-monitor-email').stderr).toContain('does not use watch.agentCmd, watch.copilotFlags');
   expect(calls('copilot').map(({ args }) => args.includes('--yolo'))).toEqual([false]);
+});
+
+test('config.json is read as people write it, and --no-execute overrules it', () => {
+  const { box, once, calls } = setUp({ issues: [issue(1, 'Go')] });
+  const configure = (watch) => box.write({ '.squad/config.json': JSON.stringify({ version: 1, watch }) });
+  configure({ Execute: true, interval: '5', timeout: null, 'decision-hygiene': { size: 3 } });
+  expect(once('--no-execute')).toMatchObject({ status: 0, stderr: expect.not.stringContaining('watch') });
+  expect(calls('copilot')).toEqual([]);
+  once();
+  expect(calls('copilot')).toHaveLength(1);
+  configure(true);
+  expect(once().stderr).toContain('must be an object');
+});
+
+test.each([
+  ['triage', 'auth-user'],
+  ['triage', 'no-cleanup'],
+  ['loop', 'wave-dispatch'],
+  ['loop', 'no-self-pull'],
+])('%s refuses --%s by name', (command, flag) => {
+  expect(teamRepository().trySquad(command, `--${flag}`).stderr).toContain(`--${flag} is an upstream flag`);
 });
 
 test('says when gh is signed out', () => {

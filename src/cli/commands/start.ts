@@ -22,14 +22,13 @@ export default defineCommand({
     const port = numberOption('port', options.port) ?? 0;
     if (!Number.isInteger(port) || port < 0 || port > 65_535)
       throw new UsageError('--port needs a whole number up to 65535.');
-    const agent =
-      options.command === undefined
-        ? await agentCommand(open, rest)
-        : parseCommandLine('--command', options.command);
-    const command = { ...agent, args: options.command === undefined ? agent.args : [...agent.args, ...rest] };
 
     const { RemoteTerminal } = await import('../../run/remote/remote-terminal.ts');
     process.exitCode = await untilStopped(async (signal) => {
+      const command =
+        options.command === undefined
+          ? await agentCommand(open, rest, signal)
+          : ownCommand(options.command, rest);
       const remote = await RemoteTerminal.open({ port, tunnel: options.tunnel === true, signal, warn });
       try {
         print(
@@ -46,12 +45,23 @@ export default defineCommand({
   },
 });
 
-async function agentCommand(open: Context['open'], flags: string[]): Promise<CommandLine> {
+async function agentCommand(
+  open: Context['open'],
+  flags: string[],
+  signal: AbortSignal,
+): Promise<CommandLine> {
   const workspace = await open().catch((error: unknown) => {
     // A team only says which agent to prefer.
     if (!(error instanceof MissingError)) throw error;
   });
-  return chooseAgentCli(workspace || undefined, 'interactive', { flags }).interactive();
+  const cli = chooseAgentCli(workspace || undefined, 'interactive', { flags });
+  await cli.prepare(process.cwd(), signal);
+  return cli.interactive();
+}
+
+function ownCommand(line: string, flags: string[]): CommandLine {
+  const { program, args } = parseCommandLine('--command', line);
+  return { program, args: [...args, ...flags] };
 }
 
 function invitation({ localLink, tunnelLink }: RemoteTerminal): string {

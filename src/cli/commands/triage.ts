@@ -3,16 +3,13 @@ import { triage, triageHealth } from '../../run/triage/triage.ts';
 import { plural } from '../../text.ts';
 import { defineCommand } from '../command.ts';
 import { numberOption } from '../parse-arguments.ts';
-import { NO_RETRO, ROUND_OPTIONS, roundInput, roundOutput } from '../rounds.ts';
+import { NO_BOARD, NO_FLEET, refusedSwitches, ROUND_OPTIONS, roundInput } from '../rounds.ts';
+import { roundOutput } from '../shell/round-output.ts';
 import { untilStopped } from '../until-stopped.ts';
 
-const NO_BOARD = "Use the project board's own workflows on the squad:<member> labels.";
-const LACKING = {
-  board: NO_BOARD,
-  'two-pass': 'One listing of the issues is all that a cycle needs.',
-  'wave-dispatch': 'Use --execute with --max-concurrent.',
-  retro: NO_RETRO,
-};
+const CONFIG_OFF = { help: 'Turn off what config.json turns on' } as const;
+const NO_HOURS = 'Have your scheduler run "squad triage --once" at the hours that you want.';
+const ALL_SHOWN = 'Every step is shown, and --log-file keeps a copy.';
 
 export default defineCommand({
   name: 'triage',
@@ -23,18 +20,25 @@ export default defineCommand({
     'max-concurrent': { value: 'N', help: 'How many issues to work on at once (default 1)' },
     ...ROUND_OPTIONS,
     'decision-hygiene': { help: 'Run "squad nap" in each cycle in which it is due' },
-    'no-self-pull': { help: 'Turn off what config.json turns on' },
-    'no-monitor-email': { help: 'Turn off what config.json turns on' },
-    'no-monitor-teams': { help: 'Turn off what config.json turns on' },
-    'no-decision-hygiene': { help: 'Turn off what config.json turns on' },
+    'no-execute': CONFIG_OFF,
+    'no-self-pull': CONFIG_OFF,
+    'no-monitor-email': CONFIG_OFF,
+    'no-monitor-teams': CONFIG_OFF,
+    'no-decision-hygiene': CONFIG_OFF,
     health: { help: 'Say whether triage is running in this clone, and how its last cycle went' },
   },
   refused: {
-    ...LACKING,
-    ...Object.fromEntries(
-      Object.keys(LACKING).map((flag) => [`no-${flag}`, 'It is always off: leave the flag out.']),
-    ),
+    ...refusedSwitches(),
     'board-project': NO_BOARD,
+    'board-owner': NO_BOARD,
+    'dispatch-mode': NO_FLEET,
+    'auth-user': 'Choose the account with "gh auth switch", or set GH_TOKEN.',
+    'overnight-start': NO_HOURS,
+    'overnight-end': NO_HOURS,
+    'sentinel-file': 'Stop it with Ctrl+C, or end the process that --health names.',
+    'state-backend': 'The team has one backend. Change it with "squad upgrade --state-backend".',
+    'notify-level': ALL_SHOWN,
+    verbose: ALL_SHOWN,
   },
   writes: true,
   async run({ options, json, dryRun, open }) {
@@ -43,14 +47,14 @@ export default defineCommand({
       return { data: running, text: running ? describeHealth(running) : 'Triage is not running.' };
     }
     const switched = (
-      flag: 'self-pull' | 'monitor-email' | 'monitor-teams' | 'decision-hygiene',
+      flag: 'execute' | 'self-pull' | 'monitor-email' | 'monitor-teams' | 'decision-hygiene',
     ): boolean | undefined => (options[`no-${flag}`] ? false : options[flag]);
     const { report, warn } = roundOutput(dryRun ? undefined : options['log-file'], json);
     const workspace = await open({ face: 'background', warn });
     const result = await untilStopped((signal) =>
       triage(workspace, {
         ...roundInput(options),
-        execute: options.execute,
+        execute: switched('execute'),
         maxConcurrent: numberOption('max-concurrent', options['max-concurrent']),
         selfPull: switched('self-pull'),
         monitorEmail: switched('monitor-email'),

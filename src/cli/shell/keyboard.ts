@@ -1,10 +1,16 @@
 import { createInterface, type Interface, type Key } from 'node:readline';
+import { print } from '../output.ts';
+import { Echo } from './echo.ts';
 
 const PASTE_MARKS = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 
-/** The lines that the user types, with readline's history and editing keys. A paste is one message. */
+/**
+ * The lines that the user types, with readline's history and editing keys. A paste is one message.
+ * Typing shows only at a prompt, so that it neither mixes with an agent's words nor erases them.
+ */
 export class Keyboard {
   readonly isTerminal = Boolean(process.stdin.isTTY && process.stdout.isTTY);
+  private readonly echo = new Echo();
   private readonly readline: Interface;
   private readonly typedAhead: string[] = [];
   private reader: ((line: string | undefined) => void) | undefined;
@@ -15,7 +21,8 @@ export class Keyboard {
   constructor(complete: (line: string) => string[], onInterrupt: () => void) {
     this.readline = createInterface({
       input: process.stdin,
-      output: this.isTerminal ? process.stdout : undefined,
+      output: this.isTerminal ? this.echo : undefined,
+      terminal: this.isTerminal,
       prompt: '',
       historySize: 500,
       completer: (line: string) => [complete(line), line],
@@ -39,7 +46,10 @@ export class Keyboard {
 
   /** The next message; undefined at the end of input. */
   async next(prompt: string): Promise<string | undefined> {
-    return this.typedAhead.shift() ?? this.read(prompt);
+    const line = this.typedAhead.shift();
+    if (line === undefined) return this.read(prompt);
+    if (this.isTerminal) print(prompt + line);
+    return line;
   }
 
   /** An answer typed after the question appeared: what was typed before never counts. Undefined if nobody can give one. */
@@ -78,11 +88,15 @@ export class Keyboard {
 
   private async read(prompt: string): Promise<string | undefined> {
     if (this.closed) return undefined;
+    this.echo.isOn = true;
+    // Readline would go up over the rows that it believes the hidden typing took.
+    Object.assign(this.readline, { prevRows: 0 });
     this.readline.setPrompt(prompt);
     this.readline.prompt(true);
     return new Promise((resolve) => {
       this.reader = (line) => {
         this.reader = undefined;
+        this.echo.isOn = false;
         this.readline.setPrompt('');
         resolve(line);
       };

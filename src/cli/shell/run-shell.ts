@@ -23,6 +23,7 @@ export async function runShell(workspace: Workspace, cli: AgentCli): Promise<num
   let leaving = false;
   let failed = false;
 
+  const fail = (): void => void (failed = true);
   const quit = (): void => {
     leaving = true;
     turn?.abort();
@@ -42,10 +43,10 @@ export async function runShell(workspace: Workspace, cli: AgentCli): Promise<num
   const carryOut = async (line: string): Promise<void> => {
     turn = new AbortController();
     try {
-      if (isSlashCommand(line)) await runSlashCommand({ shell, keyboard, quit }, line);
-      else if (!(await shell.send(line, turn.signal))) failed = true;
+      if (isSlashCommand(line)) await runSlashCommand({ shell, keyboard, quit, fail }, line);
+      else if (!(await shell.send(line, turn.signal))) fail();
     } catch (error) {
-      failed = true;
+      fail();
       printError(`${styled('red', '✗', 'stderr')} ${messageOf(error)}`);
     }
     turn = undefined;

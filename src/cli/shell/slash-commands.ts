@@ -19,6 +19,8 @@ export interface SlashContext {
   shell: TeamShell;
   keyboard: Keyboard;
   quit(): void;
+  /** Counts the line as failed, when the cause has been shown already. */
+  fail(): void;
 }
 
 interface SlashCommand {
@@ -111,13 +113,14 @@ export const SLASH_COMMANDS: Record<string, SlashCommand> = {
   exit: { help: 'The same as /quit', run: ({ quit }) => quit() },
 };
 
-/** A message may start with a path, such as /src/app.ts, and that is no command. */
+/** A message may start with a path, such as /src/app.ts, and that is no command. Nobody means "exit" for an agent. */
 export function isSlashCommand(line: string): boolean {
-  return /^\/[\w?-]*(\s|$)/.test(line);
+  return /^\/[\w?-]*(\s|$)|^(exit|quit)$/i.test(line);
 }
 
 export async function runSlashCommand(context: SlashContext, line: string): Promise<void> {
-  const [typed = '', ...args] = splitWords(line.slice(1));
+  const [word = '', ...args] = splitWords(line);
+  const typed = word.replace(/^\//, '');
   const name = typed.toLowerCase();
   if (Object.hasOwn(SLASH_COMMANDS, name)) return SLASH_COMMANDS[name]!.run(context, args);
   const known = Object.keys(SLASH_COMMANDS).map((other) => `/${other}`);
@@ -133,12 +136,15 @@ function squadCommand(name: string, help: string): SlashCommand {
 }
 
 /** As a process of its own, so that it has the same flags, questions and undo as on the command line. */
-function runSquad({ shell, keyboard }: SlashContext, args: string[]): void {
-  keyboard.lend(() =>
-    spawnSync(process.execPath, [process.argv[1]!, '--team-root', shell.workspace.root, ...args], {
-      stdio: [keyboard.isTerminal ? 'inherit' : 'ignore', 'inherit', 'inherit'],
-    }),
-  );
+function runSquad({ shell, keyboard, fail }: SlashContext, args: string[]): void {
+  keyboard.lend(() => {
+    const { status } = spawnSync(
+      process.execPath,
+      [process.argv[1]!, `--team-root=${shell.workspace.root}`, ...args],
+      { stdio: [keyboard.isTerminal ? 'inherit' : 'ignore', 'inherit', 'inherit'] },
+    );
+    if (status !== 0) fail();
+  });
 }
 
 function formatMessages(messages: Message[]): string {

@@ -1,31 +1,15 @@
+import * as fs from 'node:fs';
 import * as path from 'node:path';
 import * as z from 'zod/mini';
-import { CorruptError, listing, MissingError, RefusedError } from '../../errors.ts';
-import { readIfPresent } from '../../files.ts';
+import { CorruptError, listing, MissingError, RefusedError, UsageError } from '../../errors.ts';
+import { unlessMissing } from '../../files.ts';
 import { parseFrontMatter } from '../../memory/front-matter.ts';
 import { plainText, problemsOf } from '../../text.ts';
-import { DEFAULT_INTERVAL, DEFAULT_TIMEOUT, minutes } from '../rounds/minutes.ts';
+import { DEFAULT_INTERVAL, DEFAULT_TIMEOUT, writtenMinutes } from '../rounds/minutes.ts';
 
-export const STARTER_LOOP_FILE = `---
-# Set this to true when the prompt below says what you want.
-configured: false
-# Minutes to wait between cycles, and minutes that one cycle may take.
-interval: ${DEFAULT_INTERVAL}
-timeout: ${DEFAULT_TIMEOUT}
-description: Keep the tests passing
----
-
-Run the project's tests. If one fails, have the member who owns that code fix it on a new branch.
-If all pass, change nothing. End with a few lines on what you found and did.
-`;
-
-const numberOrDigits = z.pipe(
-  z.transform((value) => (typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value)),
-  minutes,
-);
 const frontMatter = z.object({
-  interval: z._default(numberOrDigits, DEFAULT_INTERVAL),
-  timeout: z._default(numberOrDigits, DEFAULT_TIMEOUT),
+  interval: z._default(writtenMinutes, DEFAULT_INTERVAL),
+  timeout: z._default(writtenMinutes, DEFAULT_TIMEOUT),
   description: z.optional(z.coerce.string()),
 });
 
@@ -33,14 +17,24 @@ export type LoopFile = z.infer<typeof frontMatter> & { prompt: string };
 
 export async function readLoopFile(file: string): Promise<LoopFile> {
   const name = path.relative(process.cwd(), file);
-  const bytes = readIfPresent(file);
-  if (!bytes) throw new MissingError(`There is no ${name}. Create it with "squad loop --init".`);
+  const stats = unlessMissing(() => fs.statSync(file));
+  if (!stats) {
+    const flag = path.basename(file) === 'loop.md' && !name.includes(path.sep) ? '' : ` --file ${name}`;
+    throw new MissingError(`There is no ${name}. Create it with "squad loop --init${flag}".`);
+  }
+  if (stats.isDirectory()) throw new UsageError(`${file} is a folder. Give --file a loop file.`);
+  const bytes = fs.readFileSync(file);
   if (bytes.includes(0)) throw new CorruptError(`${name} is not UTF-8 text. Save it as UTF-8.`);
   return parseLoopFile(name, plainText(bytes));
 }
 
 export async function parseLoopFile(name: string, text: string): Promise<LoopFile> {
-  const { data, body } = await parseFrontMatter(name, text.trimStart().replace(/^---[ \t]+$/gm, '---'));
+  // In other files a blank line after "---" makes it a rule. A loop file always has front matter.
+  const tidied = text
+    .trimStart()
+    .replace(/^---[ \t]+$/gm, '---')
+    .replace(/^---\n(?:[ \t]*(?:#.*)?\n)*/, '---\n');
+  const { data, body } = await parseFrontMatter(name, tidied);
   const fields = Object.fromEntries(
     Object.entries(data ?? {}).map(([key, value]) => [key.toLowerCase(), value ?? undefined]),
   );

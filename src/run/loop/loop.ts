@@ -1,24 +1,19 @@
-import * as path from 'node:path';
 import * as z from 'zod/mini';
-import type { Workspace } from '../../backends/workspace.ts';
-import { RefusedError } from '../../errors.ts';
 import { relativePath } from '../../files.ts';
 import { defineOperation } from '../../operation.ts';
-import { change } from '../../transaction/change.ts';
 import { chooseAgentCli } from '../choose-agent-cli.ts';
 import { monitorInstructions } from '../rounds/monitors.ts';
 import { repeatRounds, roundsInput, type RoundsResult } from '../rounds/repeat-rounds.ts';
 import { COORDINATOR, runUnattended } from '../rounds/run-unattended.ts';
-import { readLoopFile, STARTER_LOOP_FILE } from './loop-file.ts';
-
-const fileInput = { file: z.optional(z.string()) };
+import { loopFilePath } from './init-loop.ts';
+import { readLoopFile } from './loop-file.ts';
 
 /** Gives the prompt in `loop.md` to the agent CLI, cycle after cycle, until `signal` fires. */
 export const loop = defineOperation(
-  z.extend(roundsInput, fileInput),
+  z.extend(roundsInput, { file: z.optional(z.string()) }),
   async (workspace, input): Promise<RoundsResult> => {
     const { signal = new AbortController().signal, report = () => {} } = input;
-    const file = pathOf(workspace, input.file);
+    const file = loopFilePath(workspace, input.file);
     const name = relativePath(workspace.root, file);
     let settings = await readLoopFile(file);
     const monitors = await monitorInstructions(workspace, input);
@@ -47,19 +42,3 @@ export const loop = defineOperation(
     });
   },
 );
-
-/** Writes a starter loop file, and gives its path. */
-export const initLoop = defineOperation(z.object(fileInput), (workspace, input): Promise<string> => {
-  const file = pathOf(workspace, input.file);
-  const name = relativePath(workspace.root, file);
-  return change(workspace, { message: `Create ${name}` }, ({ files }) => {
-    if (files.exists(file))
-      throw new RefusedError(`${name} exists already. Edit it, or name another with --file.`);
-    files.write(input.file ? file : name, STARTER_LOOP_FILE);
-    return name;
-  });
-});
-
-function pathOf(workspace: Workspace, file: string | undefined): string {
-  return file ? path.resolve(file) : path.join(workspace.root, 'loop.md');
-}

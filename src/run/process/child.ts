@@ -14,11 +14,14 @@ export class Child {
   readonly ended: Promise<number | null>;
   /** The end of its standard error. */
   errors = '';
+  timedOut = false;
   private ending: Promise<void> | undefined;
 
-  constructor({ program, args, env }: CommandLine, cwd: string) {
+  /** With `output`, an open file, it writes there and has no `stdout`. */
+  constructor({ program, args, env }: CommandLine, cwd: string, output?: number) {
     const child = (this.process = spawn(program, args, {
       cwd,
+      stdio: ['pipe', output ?? 'pipe', 'pipe'],
       // Some agents trust PWD over their real folder.
       env: { ...process.env, PWD: cwd, ...env },
       detached: process.platform !== 'win32',
@@ -39,7 +42,7 @@ export class Child {
       await this.endDescendants();
       // A daemon can hold the pipes open for ever.
       await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
-      child.stdout.destroy();
+      child.stdout?.destroy();
       child.stderr.destroy();
       return code;
     });
@@ -50,12 +53,20 @@ export class Child {
     await this.ended;
   }
 
-  /** Like `ended`, but stops the program when `signal` fires. */
-  async endedOrStopped(signal: AbortSignal): Promise<number | null> {
+  /** Like `ended`, but stops the program when `signal` fires or the time is up. */
+  async endedOrStopped(signal: AbortSignal, timeoutMs?: number): Promise<number | null> {
     const stop = (): void => void this.stop();
+    const expire = (): void => {
+      this.timedOut = true;
+      stop();
+    };
+    const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
     if (signal.aborted) stop();
     signal.addEventListener('abort', stop);
-    return this.ended.finally(() => signal.removeEventListener('abort', stop));
+    return this.ended.finally(() => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', stop);
+    });
   }
 
   private endDescendants(): Promise<void> {

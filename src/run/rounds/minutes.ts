@@ -6,6 +6,12 @@ const HINT = `must be a number of minutes, above 0 and at most ${MAX_MINUTES}`;
 
 export const minutes = z.number(HINT).check(z.positive(HINT), z.maximum(MAX_MINUTES, HINT));
 
+/** In a file that people write, the number may be in quotes. */
+export const writtenMinutes = z.pipe(
+  z.transform((value) => (typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value)),
+  minutes,
+);
+
 export const DEFAULT_INTERVAL = 10;
 export const DEFAULT_TIMEOUT = 30;
 

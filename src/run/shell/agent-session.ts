@@ -24,8 +24,6 @@ export interface Turn {
 export class AgentSession {
   /** The model that the host says it uses, or else the one that it was started with. */
   model: string | undefined;
-  /** Settles once the host has opened the session, or has ended. */
-  readonly started: Promise<unknown>;
   private readonly cli: AgentCli;
   private readonly cwd: string;
   private readonly child: Child;
@@ -33,7 +31,6 @@ export class AgentSession {
   private readonly meter: UsageMeter;
   private sessionId: string | undefined;
   private turn: Turn | undefined;
-  private markOpen = (): void => {};
 
   constructor(cli: AgentCli, cwd: string, model: string | undefined) {
     this.cli = cli;
@@ -47,10 +44,6 @@ export class AgentSession {
       .onRequest(CLIENT.session.requestPermission, ({ params }) => this.answer(params))
       .onNotification(CLIENT.session.update, ({ params }) => this.show(params.update))
       .connect(acp.ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout) as ReadableStream<Uint8Array>));
-    this.started = Promise.race([
-      this.child.ended,
-      new Promise<void>((resolve) => (this.markOpen = resolve)),
-    ]);
     void this.child.ended.then(() => this.connection.close());
   }
 
@@ -106,10 +99,9 @@ export class AgentSession {
         cwd: this.cwd,
         mcpServers: [{ ...STATE_SERVER, env: [] }],
       });
-      this.markOpen();
       const choice = configOptions?.find(({ category, id }) => (category ?? id) === 'model');
       if (choice?.type === 'select') await this.chooseModel(sessionId, choice, turn);
-      else if (this.model && !this.cli.takesModel) {
+      else if (this.model && !this.cli.acpTakesModel) {
         turn.onActivity(`${this.cli.name} offers no choice of model, so ${this.model} is not used.`);
         this.model = undefined;
       }
@@ -130,7 +122,9 @@ export class AgentSession {
     const offered = choice.options.flatMap((option) => ('group' in option ? option.options : option));
     // A model named without its provider is looked for at the present provider: another one would see the code.
     const names = [wanted, choice.currentValue.replace(/[^/]*$/, () => wanted)];
-    const value = offered.find((option) => names.includes(option.value))?.value;
+    // Hosts differ in writing a version as 4.5 or 4-5.
+    const withDashes = (name: string): string => name.replaceAll('.', '-');
+    const value = offered.find((option) => names.map(withDashes).includes(withDashes(option.value)))?.value;
     if (!value) return turn.onActivity(`${this.cli.name} does not offer ${wanted}; using ${this.model}.`);
     await this.connection.agent.request(AGENT.session.setConfigOption, {
       sessionId,

@@ -41,7 +41,6 @@ export class TeamShell {
   /** An agent that shows no sign of life for this long is stopped. */
   private readonly silenceSeconds: number | undefined;
   private readonly seats = new Map<string, Seat>();
-  private firstStart: Promise<unknown> | undefined;
 
   constructor(workspace: Workspace, cli: AgentCli, view: ShellView, silenceSeconds?: number) {
     this.workspace = workspace;
@@ -93,8 +92,10 @@ export class TeamShell {
     let usage: Usage | undefined;
     try {
       const known = this.seats.get(name);
-      const fresh = known?.session.isOpen ? undefined : await prepareMember(workspace, member, text);
-      const seat = fresh ? await this.seat(name, fresh.model) : known!;
+      const fresh = known?.session.isOpen
+        ? undefined
+        : await prepareMember(workspace, this.cli, member, text);
+      const seat = fresh ? await this.seat(name, fresh.model, signal) : known!;
       const prompt = composePrompt({
         briefing: fresh?.briefing,
         unheard: earlier.slice(seat.heard).filter(({ speaker }) => fresh || speaker !== name),
@@ -104,7 +105,7 @@ export class TeamShell {
       seat.heard = earlier.length + 1;
       ({ outcome, usage } = await this.takeTurn(seat.session, prompt, answer, signal));
     } catch (error) {
-      outcome = `Failed: ${messageOf(error)}`;
+      outcome = signal.aborted ? 'Cancelled' : `Failed: ${messageOf(error)}`;
     }
     view.finish(name);
     if (outcome !== 'Completed') view.note(name, outcome);
@@ -114,12 +115,10 @@ export class TeamShell {
     return !/^(Failed|Timed out)/.test(outcome);
   }
 
-  private async seat(name: string, model: string | undefined): Promise<Seat> {
+  private async seat(name: string, model: string | undefined, signal: AbortSignal): Promise<Seat> {
     await this.seats.get(name)?.session.close();
-    // The first process starts alone: OpenCode sets up its database then, and others would crash on it.
-    if (this.firstStart) await this.firstStart;
+    await this.cli.prepare(this.workspace.root, signal);
     const seat = { session: new AgentSession(this.cli, this.workspace.root, model), heard: 0 };
-    this.firstStart ??= seat.session.started;
     this.seats.set(name, seat);
     return seat;
   }

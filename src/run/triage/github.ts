@@ -100,9 +100,7 @@ export class GitHub {
     const output: Buffer[] = [];
     child.process.stdin.end();
     child.process.stdout.on('data', (chunk: Buffer) => output.push(chunk));
-    const timer = setTimeout(() => void child.stop(), WAIT_MS);
-    const code = await child.endedOrStopped(signal);
-    clearTimeout(timer);
+    const code = await child.endedOrStopped(signal, WAIT_MS);
     if (code === NOT_SIGNED_IN) throw new ProcessError('gh is not signed in. Run "gh auth login".');
     if (code !== 0)
       throw new ProcessError(`gh ${args[0]} ${args[1]} failed: ${child.errors.trim() || 'it was stopped'}`);

@@ -54,7 +54,7 @@ export class IssueWorker {
     const { workspace, github, runner } = this;
     const speaker = `${member.name} #${issue.number}`;
     if (workspace.caller.dryRun) return runner.report(`${member.name} would work on #${issue.number}.`);
-    const { briefing, model } = await prepareMember(workspace, member, issue.title);
+    const { briefing, model } = await prepareMember(workspace, runner.cli, member, issue.title);
     if (!(await github.isFree(issue))) return;
     const worktree = await this.worktrees.add(issue);
     const { branch, teamRoot } = worktree;

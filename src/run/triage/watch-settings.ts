@@ -2,16 +2,31 @@ import * as z from 'zod/mini';
 import type { Workspace } from '../../backends/workspace.ts';
 import { CorruptError, listing } from '../../errors.ts';
 import { problemsOf } from '../../text.ts';
-import { DEFAULT_INTERVAL, DEFAULT_TIMEOUT, minutes } from '../rounds/minutes.ts';
+import { DEFAULT_INTERVAL, DEFAULT_TIMEOUT, writtenMinutes } from '../rounds/minutes.ts';
 
-export const concurrency = z.int().check(z.minimum(1), z.maximum(64));
+const HINT = 'must be a whole number from 1 to 64';
 
-const off = z._default(z.boolean(), false);
+export const concurrency = z.int(HINT).check(z.minimum(1, HINT), z.maximum(64, HINT));
+
+const onOrOff = z.boolean('must be true or false');
+
+/** Upstream also takes an object of options, which is on unless it says otherwise. */
+const off = z._default(
+  z.pipe(
+    z.transform((value) =>
+      value instanceof Object && !Array.isArray(value)
+        ? ((value as { enabled?: unknown }).enabled ?? true)
+        : value,
+    ),
+    onOrOff,
+  ),
+  false,
+);
 const settings = z.object({
-  interval: z._default(minutes, DEFAULT_INTERVAL),
-  timeout: z._default(minutes, DEFAULT_TIMEOUT),
+  interval: z._default(writtenMinutes, DEFAULT_INTERVAL),
+  timeout: z._default(writtenMinutes, DEFAULT_TIMEOUT),
   maxConcurrent: z._default(concurrency, 1),
-  execute: off,
+  execute: z._default(onOrOff, false),
   selfPull: off,
   monitorEmail: off,
   monitorTeams: off,
@@ -26,9 +41,13 @@ export type WatchSettings = z.infer<typeof settings>;
  */
 export function watchSettings(workspace: Workspace, given: Partial<WatchSettings>): WatchSettings {
   const file = `${workspace.folderName}/config.json`;
-  const configured = Object.entries(workspace.config.watch ?? {}).map(
-    ([key, value]) => [key.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()), value] as const,
-  );
+  const watch = workspace.config.watch ?? {};
+  if (typeof watch !== 'object' || Array.isArray(watch))
+    throw new CorruptError(`"watch" in ${file} must be an object, such as { "interval": 5 }.`);
+  const names = new Map(Object.keys(settings.shape).map((name) => [name.toLowerCase(), name]));
+  const configured = Object.entries(watch)
+    .filter(([, value]) => value !== null)
+    .map(([key, value]) => [names.get(key.replace(/[-_]/g, '').toLowerCase()) ?? key, value] as const);
   const unused = configured
     .filter(([key, value]) => value && !Object.hasOwn(settings.shape, key))
     .map(([key]) => `watch.${key}`);

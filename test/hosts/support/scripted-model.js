@@ -5,7 +5,8 @@ export const MODEL_PORT = 8099;
 
 /**
  * A model on loopback that plays `steps` in order: `{ text }` answers, and `{ tool, input }` calls the offered
- * tool whose name ends in `tool`. It speaks the chat completions and the responses API.
+ * tool whose name ends in `tool`. It speaks the chat completions and the responses API, and reports 1,000 tokens
+ * in and 50 out for each answer.
  */
 export function startScriptedModel(steps, onRequest) {
   const remaining = [...steps];
@@ -52,7 +53,9 @@ function chatEvents({ text, call }, id) {
   const content = call
     ? { tool_calls: [{ index: 0, id, type: 'function', function: call }] }
     : { content: text };
-  return [chunk({ role: 'assistant', ...content }, null), chunk({}, call ? 'tool_calls' : 'stop'), '[DONE]'];
+  const usage = { prompt_tokens: 1000, completion_tokens: 50, total_tokens: 1050 };
+  const last = { ...chunk({}, call ? 'tool_calls' : 'stop'), usage };
+  return [chunk({ role: 'assistant', ...content }, null), last, '[DONE]'];
 }
 
 function responseEvents({ text, call }, id) {
@@ -62,6 +65,9 @@ function responseEvents({ text, call }, id) {
   return [
     { type: 'response.created', response: { id } },
     { type: 'response.output_item.done', item },
-    { type: 'response.completed', response: { id } },
+    {
+      type: 'response.completed',
+      response: { id, usage: { input_tokens: 1000, output_tokens: 50, total_tokens: 1050 } },
+    },
   ];
 }

@@ -57,3 +57,14 @@ record({ helper: helper.pid });
 console.log('busy');
 setTimeout(() => {}, 1e5);
 `;
+
+export const GH = fs.readFileSync(new URL('gh.cjs', import.meta.url), 'utf8');
+
+/** Source that answers `opencode debug config`. */
+export const OPENCODE_CONFIG = `
+if (args[0] === 'debug') {
+  fs.writeSync(1, '{}');
+  record({ prepared: true });
+  process.exit();
+}
+`;
