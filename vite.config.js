@@ -1,18 +1,17 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
-import { commandList, lazyBuiltins, moduleEntry } from './scripts/bundle-plugins.js';
+import { commandList, lazyBuiltins, moduleEntry, plainBuiltins } from './scripts/bundle-plugins.js';
 
 // Nearly every command needs these, and one file loads faster than forty.
 const CORE = /[\\/]src[\\/](?:[\w-]+\.ts$|(?:git|backends|transaction)[\\/])/;
-const LOADED_ON_DEMAND = /[\\/](?:index|describe-plan|secret-rules|remote[\w-]*)\.ts$/;
+const LOADED_ON_DEMAND = /[\\/](?:index|describe-plan|secret-rules|secretlint-stand-ins|remote[\w-]*)\.ts$/;
+const STAND_INS = fileURLToPath(new URL('src/backends/secretlint-stand-ins.ts', import.meta.url));
 
 export default defineConfig({
-  plugins: [commandList, lazyBuiltins, moduleEntry],
+  plugins: [commandList, lazyBuiltins, plainBuiltins, moduleEntry],
   define: { SQUAD_VERSION: JSON.stringify(manifest.version) },
-  resolve: {
-    alias: { '@secretlint/profiler': fileURLToPath(new URL('src/backends/no-profiler.ts', import.meta.url)) },
-  },
+  resolve: { alias: { '@secretlint/profiler': STAND_INS, debug: STAND_INS } },
   ssr: { noExternal: true, external: ['jiti', '@lydell/node-pty'] },
   build: {
     ssr: true,
@@ -20,7 +19,7 @@ export default defineConfig({
     minify: true,
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     rolldownOptions: {
-      input: { squad: 'src/cli/bin.ts', index: 'src/index.ts' },
+      input: { squad: 'src/cli/bin.ts', main: 'src/cli/main.ts', index: 'src/index.ts' },
       preserveEntrySignatures: 'allow-extension',
       output: {
         format: 'cjs',
@@ -28,10 +27,7 @@ export default defineConfig({
         entryFileNames: '[name].cjs',
         chunkFileNames: '[name]-[hash].cjs',
         codeSplitting: {
-          groups: [
-            { name: 'version', test: /src[\\/]version\.ts$/, priority: 1 },
-            { name: 'core', test: (id) => CORE.test(id) && !LOADED_ON_DEMAND.test(id) },
-          ],
+          groups: [{ name: 'core', test: (id) => CORE.test(id) && !LOADED_ON_DEMAND.test(id) }],
         },
       },
     },

@@ -7,6 +7,7 @@ const SLOW_BUILTINS = [
   'node:os',
   'node:stream/consumers',
   'node:timers/promises',
+  'node:v8',
   'node:zlib',
 ];
 const LAZY = '\0lazy:';
@@ -29,6 +30,16 @@ export const lazyBuiltins = {
       );
     return functions.join('\n');
   },
+};
+
+/** The bundler would copy all of `node:fs` for each chunk that imports it as a namespace. */
+export const plainBuiltins = {
+  name: 'plain-builtins',
+  transform: (code) =>
+    code.replace(
+      /^import \* as (\w+) from (["']node:\w+["']);/gm,
+      'const $1 = process.getBuiltinModule($2);',
+    ),
 };
 
 /** The chunks are CommonJS, which Node starts about 10 ms sooner. The SDK's entry point is an ES module over them. */

@@ -86,9 +86,12 @@ export function isInside(dir: string, file: string): boolean {
   return file.startsWith(dir.endsWith(path.sep) ? dir : dir + path.sep);
 }
 
-/** `file` relative to `dir`, with forward slashes on every system. */
+/** `file` relative to `dir`, with forward slashes on every system. Both are absolute and normalised. */
 export function relativePath(dir: string, file: string): string {
-  return path.relative(dir, file).split(path.sep).join('/');
+  const relative = isInside(dir, file)
+    ? file.slice(dir.length).replace(/^[\\/]/, '')
+    : path.relative(dir, file);
+  return relative.replaceAll(path.sep, '/');
 }
 
 /** The stats of `relative` below `base`. A symbolic link on the way is refused, never followed. */
@@ -96,7 +99,7 @@ export function statWithoutLinks(base: string, relative: string): fs.Stats | und
   let current = base;
   let stats = relative === '' ? statOf(base) : undefined;
   for (const segment of relative ? relative.split('/') : []) {
-    current = path.join(current, segment);
+    current += path.sep + segment;
     stats = statOf(current);
     if (!stats) return undefined;
     if (stats.isSymbolicLink()) {

@@ -1,19 +1,15 @@
 #!/usr/bin/env node
-import { VERSION } from '../version.ts';
+import * as fs from 'node:fs';
+import { loadMain } from './code-cache.ts';
+
+// Importing version.ts would load the core before the cache.
+declare const SQUAD_VERSION: string;
 
 const argv = process.argv.slice(2);
 
 if (argv.length === 1 && ['--version', '-v', 'version'].includes(argv[0]!)) {
-  process.stdout.write(`${VERSION}\n`);
+  fs.writeSync(1, `${SQUAD_VERSION}\n`);
 } else {
-  keepCompiledCode();
-  void import('./main.ts').then(({ main }) => main(argv));
-}
-
-/** From Node 22 on. The cache is in the user's own folder, because whoever can write to it can run code as us. */
-function keepCompiledCode(): void {
-  const { XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
-  const caches = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && `${HOME}/.cache`);
-  const loader = process.getBuiltinModule('node:module') as { enableCompileCache?(dir: string): unknown };
-  if (caches) loader.enableCompileCache?.(`${caches}/squad/compiled`);
+  const { main } = loadMain(__dirname, argv[0] ?? '', require) as typeof import('./main.ts');
+  void main(argv);
 }

@@ -5,7 +5,7 @@ import { VERSION } from '../../version.ts';
 import { startOf, type BuiltSegment, type Segment } from './segment.ts';
 
 /** Part of the head's checksum, so that an index made by other rules counts as damaged. Raise it when terms or entries change. */
-const FORMAT = crc32(`4 ${VERSION}`);
+const FORMAT = `4 ${VERSION}`;
 const PREFIX_BYTES = 8;
 
 type Head = Omit<Segment, 'block'> & { checksums: Uint32Array };
@@ -24,7 +24,7 @@ export class LostSegmentError extends Error {
 export function encodeSegment({ block, bulk, ...rest }: BuiltSegment): Buffer {
   const checksums = new Uint32Array(rest.blockStart.length - 1).map((_, number) => crc32(block(number)));
   const head = serialize({ ...rest, checksums } satisfies Head);
-  const prefix = new Uint8Array(Uint32Array.of(head.length, crc32(head, FORMAT)).buffer);
+  const prefix = new Uint8Array(Uint32Array.of(head.length, crc32(head, crc32(FORMAT))).buffer);
   return Buffer.concat([prefix, head, bulk]);
 }
 
@@ -33,7 +33,7 @@ export function openSegment(file: string): Segment | undefined {
   const [length = 0, checksum] = new Uint32Array(readPart(file, 0, PREFIX_BYTES).buffer);
   if (length > fs.statSync(file).size) return undefined;
   const head = readPart(file, PREFIX_BYTES, length);
-  if (crc32(head, FORMAT) !== checksum) return undefined;
+  if (crc32(head, crc32(FORMAT)) !== checksum) return undefined;
   const { checksums, ...rest } = deserialize(head) as Head;
   const segment: Segment = {
     ...rest,
