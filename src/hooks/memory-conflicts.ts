@@ -47,7 +47,7 @@ export async function joinGitBackend(
   if (authority.ref) return authority;
   const config = await arrivingConfig(workspace, git, authority);
   const { controlDir, teamPath } = workspace;
-  return config && gitAuthority({ git, config, controlDir, teamPath, readOnly: false });
+  return config && gitAuthority({ git, config, controlDir, teamPath, readOnly: workspace.caller.dryRun });
 }
 
 /** Whether the team has moved to a git backend in a commit that the checked-out branch does not have. */

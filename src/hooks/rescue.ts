@@ -12,8 +12,10 @@ import { findEntry, isFile, type TreeEntry } from '../git/tree.ts';
 import { readStages, updateIndex } from '../git/user-branch.ts';
 import { splitLines } from '../merge/lines.ts';
 import { plural } from '../text.ts';
+import { planListenerOf } from '../transaction/open-workspace.ts';
 import { ensureHooks } from './ensure-hooks.ts';
 import { findMemoryConflicts, joinGitBackend, type MemoryConflict } from './memory-conflicts.ts';
+import { PreviewBackend } from './preview-backend.ts';
 
 /**
  * Takes in the new entries of every version of each conflicting file, then puts the file and the index back to
@@ -23,12 +25,14 @@ import { findMemoryConflicts, joinGitBackend, type MemoryConflict } from './memo
 export async function rescueMemory(workspace: Workspace): Promise<MemoryConflict[]> {
   const { git, dir } = workspace;
   const conflicts = await findMemoryConflicts(workspace);
-  if (!git || conflicts.length === 0 || workspace.caller.dryRun) return conflicts;
+  if (!git || conflicts.length === 0) return conflicts;
   const authority = await joinGitBackend(workspace, git);
   if (!authority) return [];
 
-  return workspace.exclusive(async () => {
-    const intake = new Intake(git, authority, readStrayRecord(workspace, authority));
+  const preview = workspace.caller.dryRun ? new PreviewBackend(authority) : undefined;
+  const rescue = async (): Promise<MemoryConflict[]> => {
+    const backend = preview ?? authority.backend;
+    const intake = new Intake(git, { ...authority, backend }, readStrayRecord(workspace, authority));
     const index = await readStages(git, trackedFolder(workspace));
     const tree = await treeOf(git, await git.resolve('HEAD'));
     const settled = [];
@@ -43,7 +47,19 @@ export async function rescueMemory(workspace: Workspace): Promise<MemoryConflict
         ...(content && kind === 'unmerged' ? sidesOf(content) : [content]),
       ];
       for (const copy of copies) if (copy?.length) await intake.take(key, copy, base);
-      settled.push({ key, file, stats, kept: kind === 'unmerged' ? theirs && ours : committed });
+      settled.push({ key, file, stats, content, kept: kind === 'unmerged' ? theirs && ours : committed });
+    }
+    if (preview) {
+      const files = await Promise.all(
+        settled.map(async ({ key, content, kept }) => ({
+          path: `${workspace.folderName}/${key}`,
+          before: content,
+          after: await intake.blob(kept?.id),
+        })),
+      );
+      const state = await preview.edits();
+      planListenerOf(workspace)?.({ message: 'Rescue memory', state, files, refs: [], gitConfig: [] });
+      return conflicts;
     }
     for (const { key, stats } of settled) if (stats) retire(workspace, dir, key, stats);
     await restore(git, settled);
@@ -52,7 +68,8 @@ export async function rescueMemory(workspace: Workspace): Promise<MemoryConflict
       `Saved the new entries of ${plural(conflicts.length, 'memory file')} in the team's memory. Now repeat or continue the git command.`,
     );
     return conflicts;
-  });
+  };
+  return preview ? rescue() : workspace.exclusive(rescue);
 }
 
 async function restore(

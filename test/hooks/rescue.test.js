@@ -52,6 +52,19 @@ test('both the staged and the unstaged version of a stray are saved, and other s
   expect(box.git('status', '--porcelain')).toBe('A  code.js');
 });
 
+test('a dry run shows what would be saved, and changes nothing', () => {
+  const box = teammate();
+  append(box, HISTORY, '- Not committed.\n');
+  box.git('fetch', '-q');
+  const files = () =>
+    Object.entries(box.fingerprint({ withGitDir: true })).filter(([file]) => file !== '.git/index');
+  const before = files();
+  expect(box.squad('doctor', '--fix', '--dry-run')).toMatch(
+    /\+\+\+ refs\/heads\/squad-state:agents[^]*^\+- Not committed/m,
+  );
+  expect(files()).toEqual(before);
+});
+
 test('conflict markers never reach the state', () => {
   const box = teamRepository('orphan');
   for (const name of ['one', 'two']) {

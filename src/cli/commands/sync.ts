@@ -37,7 +37,8 @@ export default defineCommand({
       recovery: republish ? 'republish' : adopt ? 'adopt' : undefined,
       allowSecret: options['allow-secret'],
     });
-    return { data: result, text: quiet ? '' : describe(result, pull === true && !push) };
+    const local = !(await workspace.authority()).ref;
+    return { data: result, text: quiet ? '' : describe(result, { local, pullOnly: pull === true && !push }) };
   },
 });
 
@@ -51,17 +52,19 @@ function preview(status: SyncStatus, remote = status.remote, pullOnly = false): 
 
 function describe(
   { remote, pulled, pushed, carried, conflicts, promoted }: Awaited<ReturnType<typeof syncAndPromote>>,
-  pullOnly: boolean,
+  { local, pullOnly }: { local: boolean; pullOnly: boolean },
 ): string {
   if (!remote) return NOTHING_TO_SYNC;
   const names = (refs: string[]): string =>
     refs.map((ref) => ref.replace(/^refs\/(heads\/)?/, '')).join(', ');
   const lines = [
     pulled.length > 0 && `Took in ${names(pulled)}.`,
-    carried.length > 0 && `Carried over from the team's former backend: ${carried.join(', ')}.`,
+    carried.length > 0 &&
+      `Carried over from the team's former backend: ${carried.join(', ')}.${local ? ' Commit that to share it.' : ''}`,
     promoted.length > 0 && `Added ${plural(promoted.length, 'note')} to decisions.md.`,
     pushed.length > 0 && `Published ${names(pushed)} to ${remote}.`,
   ].filter(Boolean);
+  if (lines.length === 0 && local) lines.push(NOTHING_TO_SYNC);
   if (lines.length === 0)
     lines.push(
       pullOnly ? `Nothing new on ${remote}.` : `Up to date: ${remote} and this clone have the same memory.`,
