@@ -53,10 +53,9 @@ export function splitAlike(base: string, ours: string, theirs: string): [Blocks,
 }
 
 function outline(text: string): Outline {
-  const sections = findSections(text).map((section) => ({
-    ...section,
-    identity: entryIdentity(text.slice(section.offset, section.end)),
-  }));
+  const sections = findSections(text).map((section) =>
+    Object.assign(section, { identity: entryIdentity(text.slice(section.offset, section.end)) }),
+  );
   return { text, sections, starts: new Set(entryStarts(sections)) };
 }
 

@@ -16,10 +16,16 @@ export interface MergedMarkdown {
 }
 
 export function mergeMarkdown(base: string, ours: string, theirs: string): MergedMarkdown {
+  const { text, conflicts } = mergeEntries(base, ours, theirs);
+  const pool = { base: [base], ours: [ours], theirs: [theirs], merged: [text] };
+  return { text: withoutStaleCopies(pool, new Set(conflicts))[0]!, conflicts };
+}
+
+function mergeEntries(base: string, ours: string, theirs: string): MergedMarkdown {
   const [before, our, their] = splitAlike(base, ours, theirs);
   const [ourSide, theirSide] = [sideOf(before.blocks, our.blocks), sideOf(before.blocks, their.blocks)];
   const twins = twinBlocks(ourSide, theirSide);
-  const newline = newlineOf(ours + theirs);
+  const newline = newlineOf(ours.includes('\n') ? ours : theirs);
 
   const parts: Part[] = [];
   const conflicts: string[] = [];
@@ -30,14 +36,13 @@ export function mergeMarkdown(base: string, ours: string, theirs: string): Merge
     if (!text) continue;
     const lead = changedOf(block.base?.lead, block.ours?.lead, block.theirs?.lead) || owedGap;
     const remnant = isRemnant(block, conflicted);
-    parts.push({ text: remnant ? text : joinLines([lead, text], newline), remnant });
+    if (lead && !remnant) parts.push({ text: lead, remnant });
+    parts.push({ text, remnant });
     // Some writers put their blank line after an entry, not before it.
     owedGap = block.base || (block.ours && block.theirs) ? '' : (block.ours ?? block.theirs)!.tail;
   }
   const trailer = changedOf(before.trailer, our.trailer, their.trailer)!;
-  const merged = joinLines([...withoutDoubledRemnants(parts, ours, theirs), trailer], newline);
-  const [text] = withoutStaleCopies({ base: [base], ours: [ours], theirs: [theirs], merged: [merged] });
-  return { text: text!, conflicts };
+  return { text: joinLines([...withoutDoubledRemnants(parts, ours, theirs), trailer], newline), conflicts };
 }
 
 function sideOf(base: Block[], items: Block[]): Side<Block> {

@@ -12,9 +12,14 @@ export interface Part {
  */
 export function withoutDoubledRemnants(parts: Part[], ours: string, theirs: string): string[] {
   const texts = parts.map((part) => part.text);
-  if (!parts.some((part) => part.remnant)) return texts;
+  const hung = new Set(parts.flatMap(({ text, remnant }) => (remnant ? bulletsOf(text) : [])));
+  if (hung.size === 0) return texts;
 
-  const [our, their, merged] = [countBullets([ours]), countBullets([theirs]), countBullets(texts)];
+  const [our, their, merged] = [
+    countBullets([ours], hung),
+    countBullets([theirs], hung),
+    countBullets(texts, hung),
+  ];
   const isSurplus = (line: string, index: number, lines: string[]): boolean => {
     const bullet = trimLineEnd(line);
     const copies = merged.get(bullet) ?? 0;
@@ -30,10 +35,13 @@ export function withoutDoubledRemnants(parts: Part[], ours: string, theirs: stri
   });
 }
 
-function countBullets(texts: string[]): Map<string, number> {
+function bulletsOf(text: string): string[] {
+  return splitLines(text).filter(isBullet).map(trimLineEnd);
+}
+
+function countBullets(texts: string[], wanted: Set<string>): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const bullet of texts.flatMap(splitLines).filter(isBullet).map(trimLineEnd)) {
-    counts.set(bullet, (counts.get(bullet) ?? 0) + 1);
-  }
+  for (const bullet of texts.flatMap(bulletsOf))
+    if (wanted.has(bullet)) counts.set(bullet, (counts.get(bullet) ?? 0) + 1);
   return counts;
 }

@@ -1,17 +1,5 @@
-import { splitEntries } from './entries.ts';
-import { fencedLines } from './fences.ts';
-import { announcesEntry, namesGroup, parseHeading } from './headings.ts';
-import { isBlank, isBullet, splitLines, trimLineEnd } from './lines.ts';
-
-/** A dated entry without the bullets appended to it, or one such bullet. Either can move on its own. */
-interface Piece {
-  file: number;
-  /** Its lines, as places in the file and as text. */
-  places: number[];
-  keys: string[];
-  /** For a bullet, the heading of the entry that it follows. Those in a list such as `## Learnings` have none. */
-  owner?: string;
-}
+import { isBlank, splitLines, trimLineEnd } from './lines.ts';
+import { piecesIn, type Piece } from './pieces.ts';
 
 /** The same files as the base, each side and the merge have them. */
 export type Pool = Record<'base' | 'ours' | 'theirs' | 'merged', string[]>;
@@ -19,81 +7,96 @@ export type Pool = Record<'base' | 'ours' | 'theirs' | 'merged', string[]>;
 /**
  * A piece that moved looks deleted in one place and new in another, so it would outlive a deletion, or be
  * kept in both places where the sides put it. Drops those copies from the merged files, last file first.
+ * Entries with a title in `disputed` stay whole.
  */
-export function withoutStaleCopies(pool: Pool): string[] {
+export function withoutStaleCopies(pool: Pool, disputed: ReadonlySet<string> = new Set()): string[] {
   const onlyGrew = (side: string[]): boolean => side.every((text, file) => text.startsWith(pool.base[file]!));
   if (onlyGrew(pool.ours) && onlyGrew(pool.theirs)) return pool.merged;
+  const suspects = findSuspects(pool);
+  if (suspects.length === 0) return pool.merged;
 
-  const [base, ours, theirs] = [piecesIn(pool.base), piecesIn(pool.ours), piecesIn(pool.theirs)];
+  const watched = new Set(
+    suspects.flatMap(({ original, copies }) =>
+      [original, ...copies].flatMap(({ keys, owner }) => [...keys, owner?.line ?? '']),
+    ),
+  );
+  const [inBase, inOurs, inTheirs, inMerged] = [
+    countLines(pool.base, watched),
+    countLines(pool.ours, watched),
+    countLines(pool.theirs, watched),
+    countLines(pool.merged, watched),
+  ];
+  const inSides = (key: string): number => inOurs.get(key)! + inTheirs.get(key)!;
+  const isNeeded = (key: string): boolean => inMerged.get(key) === 1 && inSides(key) > inBase.get(key)!;
+  // With no archive in sight, a new entry may well end as an archived one did.
+  const endsNewEntry = ({ owner }: Piece): boolean =>
+    pool.merged.length === 1 && owner !== undefined && inBase.get(owner.line) === 0;
+
   const files = pool.merged.map(splitLines);
-  let lines: Record<keyof Pool, Map<string, number>> | undefined;
-  for (const [identity, copies] of piecesIn(pool.merged)) {
-    const [our, their] = [ours.get(identity)?.length ?? 0, theirs.get(identity)?.length ?? 0];
-    // Text that repeats is a habit of its writers, and its copies cannot be told apart.
-    if (base.get(identity)?.length !== 1 || our > 1 || their > 1) continue;
-    for (const { file, places, keys, owner } of copies.slice(Math.min(our, their))) {
-      lines ??= {
-        base: countLines(pool.base),
-        ours: countLines(pool.ours),
-        theirs: countLines(pool.theirs),
-        merged: countLines(pool.merged),
-      };
-      const count = (version: keyof Pool, key: string): number => lines![version].get(key) ?? 0;
-      const isNeeded = (key: string): boolean =>
-        count('merged', key) === 1 && count('ours', key) + count('theirs', key) > count('base', key);
-      // With no archive in sight, a new entry may well end as an archived one did.
-      const endsNewEntry = files.length === 1 && owner !== undefined && count('base', owner) === 0;
-      if (endsNewEntry || keys.some(isNeeded)) continue;
-      for (const key of keys) lines.merged.set(key, count('merged', key) - 1);
-      for (const place of places) files[file]![place] = '';
+  for (const { original, copies, due } of suspects) {
+    const wasNotArchived = due === 1 && original.owner !== undefined && inSides(original.owner.line) > 0;
+    const free = copies.filter(({ owner }) => !owner || !disputed.has(owner.title));
+    const droppable = [
+      ...(wasNotArchived ? free.filter(endsNewEntry) : []),
+      ...free.filter((copy) => !endsNewEntry(copy)),
+    ];
+    for (const { file, start, end, keys } of droppable.slice(due - copies.length)) {
+      if (keys.some(isNeeded)) continue;
+      for (const key of files[file]!.slice(start, end)
+        .filter((line) => !isBlank(line))
+        .map(trimLineEnd))
+        inMerged.set(key, inMerged.get(key)! - 1);
+      files[file]!.fill('', start, end);
     }
   }
   return files.map((file) => file.join(''));
 }
 
-function countLines(files: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of files.flatMap(splitLines).map(trimLineEnd)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
+interface Suspect {
+  /** As the base has it. */
+  original: Piece;
+  copies: Piece[];
+  /** How many of them the merge should have: none if a side deleted it. */
+  due: number;
 }
 
-function piecesIn(files: string[]): Map<string, Piece[]> {
-  const pieces = new Map<string, Piece[]>();
-  for (const piece of files.flatMap(piecesOf)) {
-    const identity = piece.keys.join('\n');
-    if (!pieces.get(identity)?.push(piece)) pieces.set(identity, [piece]);
+/** The pieces of which the merge has more copies than are due. Only counts are kept of all the others. */
+function findSuspects(pool: Pool): Suspect[] {
+  const counts = new Map<string, Record<keyof Pool, number>>();
+  for (const version of ['base', 'ours', 'theirs', 'merged'] as const) {
+    for (const piece of piecesIn(pool[version])) {
+      const identity = identityOf(piece);
+      if (version === 'base' && !counts.has(identity))
+        counts.set(identity, { base: 0, ours: 0, theirs: 0, merged: 0 });
+      const count = counts.get(identity);
+      if (count) count[version]++;
+    }
   }
-  return pieces;
+  const dues = new Map<string, number>();
+  for (const [identity, { base, ours, theirs, merged }] of counts) {
+    // Text that repeats is a habit of its writers, and its copies cannot be told apart.
+    if (base === 1 && ours <= 1 && theirs <= 1 && merged > Math.min(ours, theirs))
+      dues.set(identity, Math.min(ours, theirs));
+  }
+  if (dues.size === 0) return [];
+
+  const suspects = new Map<string, Suspect>();
+  for (const original of piecesIn(pool.base)) {
+    const due = dues.get(identityOf(original));
+    if (due !== undefined) suspects.set(identityOf(original), { original, copies: [], due });
+  }
+  for (const copy of piecesIn(pool.merged)) suspects.get(identityOf(copy))?.copies.push(copy);
+  return [...suspects.values()];
 }
 
-function piecesOf(text: string, file: number): Piece[] {
-  let nextPlace = 0;
-  return splitEntries(text).flatMap((entry) => {
-    const [lines, offset] = [splitLines(entry.text), nextPlace];
-    nextPlace += lines.length;
-    const isList = entry.level === 0 || namesGroup(entry);
-    const owner = isList ? undefined : trimLineEnd(lines[0]!);
-    const firstBullet = appendedBulletsStart(lines, isList);
-    const bullets: Piece[] = [];
-    const record: Piece = { file, places: [], keys: [] };
-    lines.forEach((line, index) => {
-      if (isBlank(line)) return;
-      if (index >= firstBullet && isBullet(line)) bullets.push({ file, places: [], keys: [], owner });
-      const piece = bullets.at(-1) ?? record;
-      piece.places.push(offset + index);
-      piece.keys.push(trimLineEnd(line));
-    });
-    // The blank lines inside an entry go with it.
-    record.places = Array.from({ length: (record.places.at(-1) ?? 0) + 1 - offset }, (_, n) => offset + n);
-    return announcesEntry(entry) ? [record, ...bullets] : bullets;
-  });
+function identityOf({ keys }: Piece): string {
+  return keys.join('\n');
 }
 
-/** Where the bullets that end an entry start. A list under a label or a subheading is the entry's own. */
-function appendedBulletsStart(lines: string[], isList: boolean): number {
-  const fenced = fencedLines(lines);
-  const last = lines.findLastIndex((line, index) => fenced[index] || !(isBullet(line) || /^\s/.test(line)));
-  const above = trimLineEnd(lines[last] ?? '');
-  const introduces = /(?::|\*\*)$/.test(above) || (parseHeading(above)?.level ?? 0) > 1;
-  return introduces && !isList ? lines.length : last + 1;
+function countLines(files: string[], watched: Set<string>): Map<string, number> {
+  const counts = new Map(Array.from(watched, (key) => [key, 0]));
+  for (const file of files)
+    for (const key of splitLines(file).map(trimLineEnd))
+      if (watched.has(key)) counts.set(key, counts.get(key)! + 1);
+  return counts;
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { mergeContent } from '../../src/merge/merge-content.ts';
 import { count, merge, SEED } from './support.js';
 
-const RUNS = Number(process.env.MERGE_RUNS ?? 150);
+const RUNS = Number(process.env.SQUAD_TEST_MERGES ?? 150);
 const CLONES = 4;
 
 /** Every addition has an id, and its text is recognisable from that id alone. */
