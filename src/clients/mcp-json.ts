@@ -3,6 +3,7 @@ import {
   getNodeValue,
   parseTree,
   printParseErrorCode,
+  visit,
   type Node,
   type ParseError,
 } from 'jsonc-parser';
@@ -12,6 +13,9 @@ import { SERVER_NAME, type McpFile } from './host.ts';
 import { insideOf, spanOf, withoutProperty, withProperty } from './json-edits.ts';
 import type { EmptyPart, McpFormat } from './mcp-format.ts';
 import { spliced } from './shared-file.ts';
+
+/** The parser recurses, so a much deeper file would overflow the stack. */
+const MAX_DEPTH = 100;
 
 /** JSON, with the comments and trailing commas that editors allow. */
 export const jsonFormat: McpFormat = {
@@ -61,10 +65,17 @@ export const jsonFormat: McpFormat = {
 };
 
 function parse(text: string, { path, section }: McpFile): { root: Node; servers: Node | undefined } {
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
   const refuse = (problem: string): CorruptError =>
     new CorruptError(`${path} ${problem}. Fix the file, then try again.`);
+  let depth = 0;
+  const enter = (): void => {
+    if (++depth > MAX_DEPTH) throw refuse(`is nested more than ${MAX_DEPTH} levels deep`);
+  };
+  const leave = (): void => void depth--;
+  visit(text, { onArrayBegin: enter, onObjectBegin: enter, onArrayEnd: leave, onObjectEnd: leave });
+
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
   if (errors[0]) {
     const line = text.slice(0, errors[0].offset).split('\n').length;
     throw refuse(`is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line})`);
