@@ -21,6 +21,12 @@ export function plainText(bytes: Uint8Array | undefined): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
+/** Windows PowerShell saves UTF-16, which would read as nonsense and be spoilt by an append. */
+export function refuseUtf16(file: string, bytes: Uint8Array | undefined): void {
+  if (bytes && [0xfffe, 0xfeff].includes(bytes[0]! * 256 + bytes[1]!))
+    throw new CorruptError(`${file} is UTF-16. Save it as UTF-8, then try again.`);
+}
+
 /** Whether CR alone ends the lines, but perhaps the last. */
 export function endsLinesWithCr(text: string): boolean {
   const body = text.trimEnd();
@@ -47,6 +53,7 @@ export function formatJson(value: unknown): string {
 
 /** Parses and checks a JSON file. Errors name `file` and every problem. */
 export function parseJson<T>(file: string, bytes: Uint8Array, schema: z.ZodMiniType<T>): T {
+  refuseUtf16(file, bytes);
   let value: unknown;
   try {
     value = JSON.parse(plainText(bytes));
@@ -56,6 +63,15 @@ export function parseJson<T>(file: string, bytes: Uint8Array, schema: z.ZodMiniT
   const checked = schema.safeParse(value);
   if (!checked.success) throw new CorruptError(listing(`${file} is not valid:`, problemsOf(checked.error)));
   return checked.data;
+}
+
+/** A key in another case, or with `_` or `-`, would otherwise be passed over as someone else's. */
+export function refuseMisspeltKeys(file: string, value: object, known: readonly string[]): void {
+  const bare = (key: string): string => key.toLowerCase().replace(/[^a-z]/g, '');
+  for (const key of Object.keys(value)) {
+    const meant = known.find((name) => name !== key && bare(name) === bare(key));
+    if (meant) throw new CorruptError(`${file} has the key "${key}". Spell it "${meant}".`);
+  }
 }
 
 export function problemsOf(error: z.core.$ZodError): string[] {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { CorruptError } from '../errors.ts';
-import { parseJson } from '../text.ts';
+import { parseJson, refuseMisspeltKeys } from '../text.ts';
 import { BACKEND_NAMES, parseBackendName, type BackendName } from './backend-name.ts';
 
 const configSchema = z.looseObject({
@@ -15,15 +15,14 @@ const configSchema = z.looseObject({
   projectKey: z.nullish(z.string()),
 });
 
+const KEYS_READ_ELSEWHERE = ['clients', 'defaultModel', 'agentModelOverrides'];
+
 /** `config.json`. Only the keys that the state engine needs are checked here; all others are kept. */
 export type SquadConfig = z.infer<typeof configSchema> & { stateBackend: BackendName };
 
 export function parseConfig(file: string, bytes: Buffer | undefined): SquadConfig {
   const config = bytes ? parseJson(file, bytes, configSchema) : {};
-  for (const key of Object.keys(config)) {
-    const meant = Object.keys(configSchema.shape).find((known) => known !== key && bare(known) === bare(key));
-    if (meant) throw new CorruptError(`${file} has the key "${key}". Spell it "${meant}".`);
-  }
+  refuseMisspeltKeys(file, config, [...Object.keys(configSchema.shape), ...KEYS_READ_ELSEWHERE]);
   const stateBackend = parseBackendName(config.stateBackend ?? 'local');
   if (!stateBackend) {
     throw new CorruptError(
@@ -31,8 +30,4 @@ export function parseConfig(file: string, bytes: Buffer | undefined): SquadConfi
     );
   }
   return { ...config, stateBackend };
-}
-
-function bare(key: string): string {
-  return key.toLowerCase().replace(/[^a-z]/g, '');
 }

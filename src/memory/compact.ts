@@ -5,6 +5,7 @@ import { splitLines } from '../merge/lines.ts';
 import { archiveKeyOf } from '../merge/merge-archived.ts';
 import { plainText, withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
+import { unclearDateWarning } from './dates.ts';
 import { isStanding, saysSuperseded, supersededIds } from './decision-status.ts';
 import { joinEntries, storedEntries, type StoredEntry } from './entry-bytes.ts';
 import { withEntry } from './entry-text.ts';
@@ -55,6 +56,8 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
     size -= entry.bytes.length;
   }
   if (leaving.size === 0) return [];
+  const warning = unclearDateWarning(key, entries);
+  if (warning) draft.workspace.caller.warn(warning);
 
   draft.state.write(
     key,

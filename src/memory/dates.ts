@@ -1,26 +1,46 @@
 import { UsageError } from '../errors.ts';
+import { DAY_SPELLINGS, MONTHS } from '../merge/day-spellings.ts';
 import { plural } from '../text.ts';
 
 const UNIT_MS = { minute: 60_000, hour: 3_600_000, day: 86_400_000, week: 604_800_000 };
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
-const YEAR_FIRST = /(?<!\d)(?<year>(?:19|20)\d\d)[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)(?!\d)/;
-const MONTH = `(?<month>${MONTHS.join('|')})[a-z]{0,6}\\.?`;
-const SPELLINGS = [
-  YEAR_FIRST,
-  new RegExp(`\\b${MONTH} (?<day>\\d\\d?)(?:st|nd|rd|th)?,? (?<year>\\d{4})\\b`, 'i'),
-  new RegExp(`\\b(?<day>\\d\\d?)[ -]${MONTH},?[ -](?<year>\\d{4})\\b`, 'i'),
-];
+const SPELLINGS = DAY_SPELLINGS.map((spelling) => new RegExp(spelling, 'i'));
 
 /** The first date in `text`, as `YYYY-MM-DD`. A spelling such as 01/02/2031 is ambiguous, so it is no date. */
 export function findDay(text: string): string | undefined {
-  for (const spelling of SPELLINGS) {
-    const { year, month, day } = spelling.exec(text)?.groups ?? {};
-    if (!year) continue;
-    const monthIndex = (Number(month) || MONTHS.indexOf(month!.toLowerCase()) + 1) - 1;
-    const date = new Date(Date.UTC(Number(year), monthIndex, Number(day)));
-    if (date.getUTCMonth() === monthIndex) return dayOf(date);
+  return SPELLINGS.map((spelling) => daysSpelt(spelling, text)).find((days) => days.length === 1)?.[0];
+}
+
+/** Says that the first of these entries whose only date is ambiguous counts as undated. */
+export function unclearDateWarning(
+  key: string,
+  entries: { title: string; date?: string }[],
+): string | undefined {
+  for (const { title, date } of entries) {
+    const days = date ? [] : daysSpelt(SPELLINGS.at(-1)!, title);
+    if (days.length > 1)
+      return `"${title}" in ${key} counts as undated, since it could mean ${days.join(' or ')}. Write one of those.`;
   }
   return undefined;
+}
+
+/** Every real day that the first match can mean. */
+function daysSpelt(spelling: RegExp, text: string): string[] {
+  const { year, month, day, first, second } = spelling.exec(text)?.groups ?? {};
+  if (!year) return [];
+  const readings = month
+    ? [[month, day]]
+    : [
+        [first, second],
+        [second, first],
+      ];
+  const days = readings.flatMap(([inYear, inMonth]) => {
+    const monthIndex = /\d/.test(inYear!)
+      ? Number(inYear) - 1
+      : MONTHS.findIndex((name) => name.startsWith(inYear!.toLowerCase()));
+    const date = new Date(Date.UTC(Number(year), monthIndex, Number(inMonth)));
+    return date.getUTCMonth() === monthIndex ? dayOf(date) : [];
+  });
+  return [...new Set(days)];
 }
 
 /** Days are UTC, as in every entry that Squad writes. */

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { UsageError } from '../errors.ts';
 import { defineOperation } from '../operation.ts';
 import { slugify } from '../text.ts';
-import { dayOf, requireMoment } from './dates.ts';
+import { dayOf, requireMoment, unclearDateWarning } from './dates.ts';
 import { findAgentFolder } from './find-agent.ts';
 import { shortId } from './memory-entries.ts';
 import type { MemoryKind } from './memory-kinds.ts';
@@ -65,7 +65,20 @@ export const search = defineOperation(
       const candidates = names && new Set(names.flatMap((name) => byAuthor(index, name)));
       const isWanted = (number: number): boolean =>
         index.fact(number, DAY) >= firstDay && (!candidates || candidates.has(number));
-      const ranked = bestFirst(scoreDocuments(index, terms), isWanted);
+      const scores = scoreDocuments(index, terms);
+      if (since !== undefined) {
+        const best = distinct(
+          index,
+          readEach(
+            index,
+            bestFirst(scores, () => true),
+          ),
+          limit,
+        );
+        const warning = best.map((found) => unclearDateWarning(found.source.key, [found])).find(Boolean);
+        if (warning) workspace.caller.warn(warning);
+      }
+      const ranked = bestFirst(scores, isWanted);
       return distinct(index, readEach(index, ranked), limit).map((found) => toHit(found, snippetOf, full));
     });
   },

@@ -1,3 +1,4 @@
+import { ANY_DAY } from './day-spellings.ts';
 import { trimLineEnd } from './lines.ts';
 
 export interface Heading {
@@ -5,24 +6,28 @@ export interface Heading {
   title: string;
 }
 
+// Option-space on a Mac gives a no-break space, which is two characters when the text is really bytes.
+const HASHES = /^\uFEFF?(#{1,6})(?:[ \t]|\xc2?\xa0)[ \t]*/;
+/** A dated heading is plainly one, even if it was pasted with an indent or typed without its space. */
+export const LOOSE_HASHES = /^ {0,3}(#{2,3})[ \t]*(?=\d{4}-\d\d-\d\d)/;
+
 export function parseHeading(line: string): Heading | undefined {
-  // Option-space on a Mac gives a no-break space, which is two characters when the text is really bytes.
-  const [lead, hashes] = /^\uFEFF?(#{1,6})(?:[ \t]|\xc2?\xa0)[ \t]*/.exec(line) ?? [];
+  const [lead, hashes] = HASHES.exec(line) ?? LOOSE_HASHES.exec(line) ?? [];
   if (!lead || !hashes) return undefined;
   const title = trimLineEnd(line.slice(lead.length));
   return title ? { level: hashes.length, title } : undefined;
 }
 
+const DAY = new RegExp(ANY_DAY, 'i');
+const DAY_FIRST = new RegExp(`^[[(*]{0,2}(?:${ANY_DAY})`, 'i');
+
 export function hasDate({ title }: Heading): boolean {
-  return /\d{4}-\d\d-[\dX]{2}/i.test(title);
+  return DAY.test(title);
 }
 
 /** `### 2031-04-05: title` and `# Decision: title` start an entry wherever they stand. */
 export function announcesEntry({ level, title }: Heading): boolean {
-  return (
-    (level <= 3 && /^[[(*]{0,2}\d{4}-\d\d-[\dX]{2}/i.test(title)) ||
-    (level === 1 && /^decision ?:/i.test(title))
-  );
+  return (level <= 3 && DAY_FIRST.test(title)) || (level === 1 && /^decision ?:/i.test(title));
 }
 
 const GROUP =
@@ -30,7 +35,16 @@ const GROUP =
 
 /** A heading such as `## Learnings`, which only gathers the entries beneath it. */
 export function namesGroup({ level, title }: Heading): boolean {
-  return level <= 2 && GROUP.test(title);
+  return level <= 2 && GROUP.test(undecorated(title));
+}
+
+/** `📚 **Key  Learnings:**` is `Key Learnings`. */
+function undecorated(title: string): string {
+  return title
+    .slice(0, 200)
+    .replace(/[\s*_:#]+/g, ' ')
+    .replace(/^[^ -~]+ /, '')
+    .trim();
 }
 
 const PART_NAMES = [

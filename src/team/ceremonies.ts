@@ -1,9 +1,11 @@
 import type { Snapshot } from '../backends/snapshot.ts';
 import { MissingError } from '../errors.ts';
-import { plainText, slugify } from '../text.ts';
+import { slugify } from '../text.ts';
+import { withPlainSpaces } from '../memory/entry-text.ts';
 import { editLines, insertAfter } from './markdown/edit.ts';
 import { fieldOf, labelOf, oneLine, plain, proseLines, withoutBullet, type Line } from './markdown/lines.ts';
-import { formatRow, formatTable, tablesOf, withCell } from './markdown/tables.ts';
+import { readOptionalDocument } from './markdown/read.ts';
+import { cellsOf, formatRow, formatTable, withCell } from './markdown/tables.ts';
 
 export const CEREMONIES_KEY = 'ceremonies.md';
 
@@ -52,8 +54,8 @@ export function defaultCeremonies(): string {
 
 /** A team without the file has the two built-in ceremonies. */
 export async function readCeremonies(snapshot: Snapshot): Promise<Ceremony[]> {
-  const bytes = await snapshot.read(CEREMONIES_KEY);
-  return bytes ? parseCeremonies(plainText(bytes)) : BUILT_IN;
+  const text = await readOptionalDocument(snapshot, CEREMONIES_KEY);
+  return text === undefined ? BUILT_IN : parseCeremonies(text);
 }
 
 export function parseCeremonies(text: string): Ceremony[] {
@@ -73,8 +75,11 @@ export function parseCeremonies(text: string): Ceremony[] {
       facilitator: value('facilitator') || 'lead',
       participants: value('participants') || 'all-relevant',
       timeBudget: value('time budget'),
-      enabled: !/[❌⛔🚫]/u.test(enabled) && !/^(?:no|false|off|disabled)\b/.test(labelOf(enabled)),
-      agenda: [...(inline ? [inline] : []), ...items.map((line) => withoutBullet(line.text))],
+      enabled: !/[❌⛔🚫✗✘]/u.test(enabled) && !/^(?:no?|false|off|disabled|0)\b/.test(labelOf(enabled)),
+      agenda: [
+        ...(inline ? [inline] : []),
+        ...items.map((line) => withPlainSpaces(withoutBullet(line.text))),
+      ],
     };
   });
 }
@@ -148,24 +153,14 @@ function sectionsOf(text: string): Section[] {
     else sections.at(-1)?.lines.push(line);
   }
   for (const { lines, fields } of sections) {
-    const rows = tablesOf(lines).flatMap((table) => table.rows);
-    const found = [
-      ...rows.map(({ cells, line }) => ({
-        label: labelOf(cells[0] ?? ''),
-        value: cells[1] ?? '',
-        line: line.index,
-        inTable: true,
-      })),
-      ...lines.map(({ text: line, index }) => ({
-        label: '',
-        value: '',
-        ...fieldOf(line),
-        line: index,
-        inTable: false,
-      })),
-    ];
-    for (const field of found)
-      if (FIELDS.test(field.label) && !fields.has(field.label)) fields.set(field.label, field);
+    for (const { text: line, index } of lines) {
+      // Each row names its own field, so the table needs no header.
+      const [name = '', value] = cellsOf(line);
+      const inTable = value !== undefined && FIELDS.test(labelOf(name));
+      const field = inTable ? { label: labelOf(name), value } : fieldOf(line);
+      if (field && FIELDS.test(field.label) && !fields.has(field.label))
+        fields.set(field.label, { value: field.value, line: index, inTable });
+    }
   }
   return sections.filter(({ fields }) => fields.size > 0);
 }

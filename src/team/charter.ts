@@ -1,6 +1,6 @@
 import type { Snapshot } from '../backends/snapshot.ts';
-import { plainText } from '../text.ts';
 import { fieldOf, plain, proseLines, withoutBullet } from './markdown/lines.ts';
+import { readOptionalDocument } from './markdown/read.ts';
 
 /** What a charter says about its agent. Every part is optional. */
 export interface Charter {
@@ -57,6 +57,6 @@ export function parseCharter(text: string): Charter {
 }
 
 export async function readCharter(snapshot: Snapshot, id: string): Promise<Charter | undefined> {
-  const bytes = await snapshot.read(charterKey(id));
-  return bytes && parseCharter(plainText(bytes));
+  const text = await readOptionalDocument(snapshot, charterKey(id));
+  return text === undefined ? undefined : parseCharter(text);
 }

@@ -10,6 +10,7 @@ import { oneLine } from './markdown/lines.ts';
 import { formatTable } from './markdown/tables.ts';
 import { DEFAULT_POLICY, POLICY_KEY } from './naming/policy.ts';
 import { fieldList, profileOf } from './new-charter.ts';
+import { rolesLeftOut } from './propose-team.ts';
 import { roleIdOf } from './roles.ts';
 import { ROSTER_COLUMNS } from './roster-edits.ts';
 import { findMember, readRoster, type Member } from './roster.ts';
@@ -49,7 +50,17 @@ export async function planTeam(
       await planHire(draft, { name: unnamed && id !== 'scribe' ? undefined : name, role }, findings),
     );
   }
+  await warnOfRolesLeftOut(draft, findings);
   return added;
+}
+
+async function warnOfRolesLeftOut(draft: Draft, findings: Findings): Promise<void> {
+  const held = await rolesHeld(draft);
+  const roles = rolesLeftOut(findings).filter((role) => !held.has(roleIdOf(role)));
+  if (roles.length > 0)
+    draft.workspace.caller.warn(
+      `A proposal stops at seven members, so it leaves out ${roles.join(', ')}. To hire one: squad cast --role "${roles[0]}"`,
+    );
 }
 
 /** The roles that the team has, or has chosen to retire. Any kind of developer stands for Core Dev. */

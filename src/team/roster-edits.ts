@@ -34,8 +34,9 @@ export function addRosterRow(text: string, row: RosterRow): { text: string; line
       const [name, role, charter, status] = rosterCells(row);
       const values = new Map(Object.entries({ role, charter, status, badge: status }));
       const unmarked = human && kind === 'agents' && !table.columns.includes('status');
+      const nameAt = nameColumn(table);
       const cells = table.columns.map((column, at) =>
-        at === nameColumn(table) ? `${unmarked ? '👤 ' : ''}${name}` : (values.get(column) ?? '—'),
+        at === nameAt ? `${unmarked ? '👤 ' : ''}${name}` : (values.get(column) ?? '—'),
       );
       return { text: insertAfter(text, table.end, formatRow(cells)), line: formatRow(cells) };
     }
@@ -62,9 +63,10 @@ export function removeRosterRow(text: string, member: Pick<Member, 'name'>): str
 
 export function renameRosterRow(text: string, member: Member, to: { name: string; id: string }): string {
   const columns = new Map(
-    rosterTables(proseLines(text)).flatMap((table) =>
-      table.rows.map(({ line }) => [line.index, nameColumn(table)]),
-    ),
+    rosterTables(proseLines(text)).flatMap((table) => {
+      const nameAt = nameColumn(table);
+      return table.rows.map(({ line }) => [line.index, nameAt] as const);
+    }),
   );
   const rename = (part: string): string => replaceName(part, member.name, to.name, 1);
   const edit = (line: string, column: number | undefined): string =>

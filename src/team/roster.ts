@@ -3,7 +3,7 @@ import { MissingError } from '../errors.ts';
 import { slugify } from '../text.ts';
 import { plain, proseLines, withoutBullet, type Line } from './markdown/lines.ts';
 import { readDocument } from './markdown/read.ts';
-import { columnOf, tablesOf, type Row, type Table } from './markdown/tables.ts';
+import { columnOf, tablesOf, type Header, type Table } from './markdown/tables.ts';
 
 export interface Member {
   /** An agent's folder under `agents/`. For the others, the slug of the name. */
@@ -27,6 +27,7 @@ const HUMAN_HEADING = /^humans?(?: team)?(?: members)?$/;
 const OTHER_HEADING =
   /^(?:coordinator|alumni|retired|former|archived|capabilities|project context|issue source)\b/;
 const NAME_COLUMNS = ['name', 'agent', 'member'];
+const NOTES_COLUMNS = ['notes', 'expertise', 'focus', 'scope', 'description'];
 
 /** Every member of `team.md`, in any of its dialects. A name that is listed twice counts once. */
 export function parseRoster(text: string): Member[] {
@@ -37,7 +38,7 @@ export function parseRoster(text: string): Member[] {
 /** Like `parseRoster`, with the repeats. */
 export function rosterEntries(text: string): Member[] {
   const lines = proseLines(text);
-  const fromTables = rosterTables(lines).flatMap((table) => table.rows.map((row) => memberOfRow(table, row)));
+  const fromTables = rosterTables(lines).flatMap(membersOfTable);
   const fromLines = lines.map(memberOfLine);
   return [...fromTables, ...fromLines]
     .filter((member) => member !== undefined)
@@ -74,17 +75,14 @@ export function requireMember(roster: readonly Member[], name: string): Member {
 }
 
 export function rosterTables(lines: Line[]): Table[] {
-  return tablesOf(lines).filter(
-    (table) =>
-      columnOf(table, NAME_COLUMNS) >= 0 &&
-      table.columns.includes('role') &&
-      (sectionKind(table.sections) !== undefined ||
-        (table.sections.length <= 1 && !OTHER_HEADING.test(table.sections[0] ?? ''))),
+  return tablesOf(lines, (header) => nameColumn(header) >= 0 && header.columns.includes('role')).filter(
+    ({ sections }) =>
+      sectionKind(sections) !== undefined || (sections.length <= 1 && !OTHER_HEADING.test(sections[0] ?? '')),
   );
 }
 
-export function nameColumn(table: Table): number {
-  return columnOf(table, NAME_COLUMNS);
+export function nameColumn(header: Header): number {
+  return columnOf(header, NAME_COLUMNS);
 }
 
 /** Who is listed under these headings. The title counts only for what stands directly below it. */
@@ -97,14 +95,14 @@ export function sectionKind(sections: readonly string[]): 'agents' | 'humans' | 
   return undefined;
 }
 
-function memberOfRow(table: Table, { cells, line }: Row): Member | undefined {
-  const cell = (...labels: string[]): string => cells[columnOf(table, labels)] ?? '';
-  return memberOf(line, {
-    name: cell(...NAME_COLUMNS),
-    role: cell('role'),
-    status: cell('status', 'badge'),
-    notes: cell('notes', 'expertise', 'focus', 'scope', 'description'),
-    folder: /agents[\\/]([a-z0-9\u00c0-\uffff][\w.\u00c0-\uffff-]*)[\\/]/i.exec(cell('charter'))?.[1],
+function membersOfTable(table: Table): (Member | undefined)[] {
+  const columns = [NAME_COLUMNS, ['role'], ['status', 'badge'], NOTES_COLUMNS, ['charter']].map((labels) =>
+    columnOf(table, labels),
+  );
+  return table.rows.map(({ cells, line }) => {
+    const [name = '', role = '', status = '', notes = '', charter = ''] = columns.map((at) => cells[at]);
+    const folder = /agents[\\/]([a-z0-9\u00c0-\uffff][\w.\u00c0-\uffff-]*)[\\/]/i.exec(charter)?.[1];
+    return memberOf(line, { name, role, status, notes, folder });
   });
 }
 

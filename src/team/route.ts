@@ -6,6 +6,7 @@ import { dueCeremonies } from './due-ceremonies.ts';
 import { escalationOf, isLockedOut, reviewOf, revisersOf, type TaskReview } from './lockouts.ts';
 import type { Choice } from './matching/choice.ts';
 import { chooseMembers } from './matching/choose-members.ts';
+import { unknownAddressees } from './matching/unknown-addressees.ts';
 import { modelOf } from './model.ts';
 import { readEvents } from './reviews/task-log.ts';
 import { findMember, readRoster, type Member } from './roster.ts';
@@ -72,7 +73,7 @@ export const route = defineOperation(
       ceremonies: due.filter((ceremony) => !skipped.includes(ceremony)).map(({ name }) => name),
       humans: members.filter(({ kind }) => kind === 'human').map(({ name }) => name),
       lockedOut: [...new Set(review.lockouts.map(({ author }) => author))],
-      reason,
+      reason: [...unknownAddressees(text, roster), reason].join(' '),
     };
   },
 );

@@ -1,10 +1,18 @@
 import { slugify } from '../text.ts';
 import { appendBlock, editLines, insertAfter } from './markdown/edit.ts';
 import { oneLine, proseLines } from './markdown/lines.ts';
-import { formatRow, formatTable, tablesOf, withCell } from './markdown/tables.ts';
+import { formatRow, formatTable, withCell } from './markdown/tables.ts';
 import { replaceName } from './mentions.ts';
 import type { Member } from './roster.ts';
-import { ARROW, isGlob, ownersOf, parseRouting, routingColumns, type RoutingRule } from './routing.ts';
+import {
+  ARROW,
+  isGlob,
+  ownersOf,
+  parseRouting,
+  routingColumns,
+  routingTables,
+  type RoutingRule,
+} from './routing.ts';
 
 export interface NewRule {
   /** A work type in words, or a glob. */
@@ -20,7 +28,7 @@ export function setRoutingRule(text: string, rule: NewRule): string {
   const kind = isGlob(rule.subject) ? 'path' : 'work';
   const [owners, examples] = [rule.owners.join(' + '), rule.examples ?? ''];
   const { rules } = parseRouting(text);
-  const tables = tablesOf(proseLines(text)).map((table) => ({ table, columns: routingColumns(table) }));
+  const tables = routingTables(proseLines(text)).map((table) => ({ table, columns: routingColumns(table) }));
   const same = findRule(rules, rule.subject);
   if (same) {
     const columns = tables.find(({ table }) =>
@@ -62,7 +70,7 @@ export function findRule(rules: RoutingRule[], subject: string): RoutingRule | u
 }
 
 /** Captures what stands between the owners in a cell, outside their brackets. */
-const BETWEEN_OWNERS = /([+,&/;](?![^()]{0,80}\))| and | or | then )/;
+const BETWEEN_OWNERS = /([+,&/;](?![^()]{0,80}\))| and | or | then )/i;
 
 export function renameInRouting(text: string, member: Member, name: string): string {
   const renamed = (part: string): string => replaceName(part, ownersOf(part)[0]!, name, 1);
@@ -97,7 +105,7 @@ function editOwners(text: string, member: Member, edit: OwnerEdit): string {
   );
   if (!defaultAgent || !names(member, defaultAgent)) return edited;
   return edited.replace(
-    /(default agent[*: ]{1,6})([^\r\n]+)/i,
+    /(default\s{1,4}agent[*_: \t\xa0]{1,8})([^\r\n]+)/i,
     (_, label: string, cell: string) => label + edit(cell, 0),
   );
 }

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../backends/snapshot.ts';
 import { fieldOf, plain, proseLines, withoutBullet, type Line } from './markdown/lines.ts';
 import { readDocument } from './markdown/read.ts';
-import { columnOf, tablesOf, type Table } from './markdown/tables.ts';
+import { columnOf, tablesOf, type Header, type Table } from './markdown/tables.ts';
 
 export interface RoutingRule {
   /** A kind of work in words, a path or glob, or an issue label. */
@@ -34,12 +34,12 @@ export interface RoutingColumns {
   examples: number;
 }
 
-export const ARROW = /→|->|=>/;
+export const ARROW = /[→⟶⇒]|[-–—]?[-–—=]>/;
 
 /** Every rule of `routing.md`, in any of its dialects and in the file's order. */
 export function parseRouting(text: string): Routing {
   const lines = proseLines(text);
-  const rules = [...tablesOf(lines).flatMap(rulesOfTable), ...lines.flatMap(ruleOfLine)];
+  const rules = [...routingTables(lines).flatMap(rulesOfTable), ...lines.flatMap(ruleOfLine)];
   const fallback = lines.map((line) => fieldOf(line.text)).find((field) => field?.label === 'default agent');
   return {
     rules: rules.filter(({ subject }) => subject && !subject.startsWith('{')).sort((a, b) => a.line - b.line),
@@ -51,9 +51,15 @@ export async function readRouting(snapshot: Snapshot): Promise<Routing> {
   return parseRouting(await readDocument(snapshot, 'routing.md'));
 }
 
-export function routingColumns(table: Table): RoutingColumns | undefined {
+export function routingTables(lines: Line[]): Table[] {
+  return tablesOf(lines, (header) => routingColumns(header) !== undefined);
+}
+
+export function routingColumns(table: Header): RoutingColumns | undefined {
   const owner = columnOf(table, [
     'route to',
+    'routes to',
+    'assigned to',
     'agent',
     'agents',
     'owner',
@@ -68,6 +74,7 @@ export function routingColumns(table: Table): RoutingColumns | undefined {
     work: columnOf(table, [
       'work type',
       'work types',
+      'type of work',
       'domain',
       'area',
       'topic',
@@ -92,8 +99,7 @@ export function routingColumns(table: Table): RoutingColumns | undefined {
 }
 
 function rulesOfTable(table: Table): RoutingRule[] {
-  const columns = routingColumns(table);
-  if (!columns) return [];
+  const columns = routingColumns(table)!;
   return table.rows.map(({ cells, line }) => ({
     ...subjectOf(cells[columns.subject] ?? '', columns.kind),
     owners: ownersOf(cells[columns.owner] ?? ''),
@@ -141,7 +147,7 @@ export function isGlob(text: string): boolean {
 export function ownersOf(cell: string): string[] {
   return plain(cell)
     .replace(/\([^()]*\)|\{[^{}]*\}/g, '')
-    .split(/[+,&/;]| and | or | then /)
+    .split(/[+,&/;]| and | or | then /i)
     .map((name) => name.trim().replace(/^@(?!copilot$)/i, ''))
     .filter(
       (name) => /[\p{L}\p{N}]/u.test(name) && !/^(?:relevant agents|named member|none|all|any)$/i.test(name),

@@ -46,3 +46,11 @@ test('a second init adds only roles that are missing and were not retired', () =
   expect(box.read('.squad/team.md').startsWith(before)).toBe(true);
   expect(box.json('cast').map(({ name }) => name)).toEqual(['Wren', 'Core', 'DevRel', 'Scribe']);
 });
+
+test('init names the roles that it had no place for, until they are hired', () => {
+  const box = Sandbox.repository().write(FULL_STACK);
+  const init = () => box.trySquad('init', '--yes', 'with security and UX').stderr;
+  expect(init()).toContain('leaves out Security, Designer.');
+  box.squad('cast', '--role', 'Security');
+  expect(init()).toContain('leaves out Designer.');
+});

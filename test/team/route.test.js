@@ -113,3 +113,20 @@ test('a written rule is used, and a handoff is listed until it is cleared', () =
   box.squad('handoff', 'clear', id);
   expect(box.json('handoff', 'list')).toEqual([]);
 });
+
+test.each([
+  ['Fren, add a button', 'No one on the team is called "Fren". Did you mean "Fern"?'],
+  ['Reed and Mosss: pair up', 'No one on the team is called "Mosss". Did you mean "Moss"?'],
+  ['ask wrenn to decide', 'No one on the team is called "wrenn". Did you mean "Wren"?'],
+  ['@quentin add a button', 'No one on the team is called "@quentin".'],
+  ['Rippley, add a button', 'No one on the team is called "Rippley".'],
+  ['Finally, add a button'],
+  ['Bug: the button is red'],
+  ['Ada, please, have a look'],
+  ['Team, add a button'],
+])("a name that is no one's is pointed out: %s", async (text, ...expected) => {
+  const { reason } = await route(workspace, { text });
+  expect(reason.match(/No one on the team is called "\S+"\.(?: Did you mean "\w+"\?)?/g) ?? []).toEqual(
+    expected,
+  );
+});

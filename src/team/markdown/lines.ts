@@ -1,8 +1,7 @@
-import { oneLine as onOneLine } from '../../text.ts';
 import { fencedLines } from '../../merge/fences.ts';
 import { parseHeading } from '../../merge/headings.ts';
 import { splitLines } from '../../merge/lines.ts';
-import { isPlainAscii } from '../../text.ts';
+import { isPlainAscii, oneLine as onOneLine } from '../../text.ts';
 
 /** A line of prose: outside code fences and comments, and not blank. */
 export interface Line {

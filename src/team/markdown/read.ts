@@ -1,11 +1,21 @@
+import * as path from 'node:path';
 import type { Snapshot } from '../../backends/snapshot.ts';
 import { CorruptError } from '../../errors.ts';
-import { plainText } from '../../text.ts';
+import { plainText, refuseUtf16 } from '../../text.ts';
 
-/** One of the team's files, for parsing; '' if it is missing. UTF-16 is refused, since it would read as empty. */
+/** One of the team's files, for parsing; '' if it is missing. */
 export async function readDocument(snapshot: Snapshot, key: string): Promise<string> {
+  return (await readOptionalDocument(snapshot, key)) ?? '';
+}
+
+export async function readOptionalDocument(snapshot: Snapshot, key: string): Promise<string | undefined> {
   const bytes = await snapshot.read(key);
-  if (bytes && [0xfffe, 0xfeff].includes(bytes[0]! * 256 + bytes[1]!))
-    throw new CorruptError(`The team's ${key} is UTF-16. Save it as UTF-8, then try again.`);
-  return plainText(bytes);
+  refuseUtf16(`The team's ${key}`, bytes);
+  if (bytes) return plainText(bytes);
+  // `Team.md` works for its author on Windows or macOS, and is not found on Linux.
+  const { dir, base } = path.posix.parse(key);
+  const miscased = (await snapshot.list(dir)).find((name) => name !== base && name.toLowerCase() === base);
+  if (miscased)
+    throw new CorruptError(`The team's ${key} is saved as "${miscased}". Rename it to "${base}".`);
+  return undefined;
 }
