@@ -56,7 +56,9 @@ export class NewEntries {
     const remaining = this.candidates.filter(({ identity }) => !identities.has(identity));
     const namesakes = new Map(remaining.map(({ entry }) => [headingOf(entry), [] as string[][]]));
     for (const entry of entries) namesakes.get(headingOf(entry))?.push(keysOf(entry.text));
+    const holders = new Map(Array.from(namesakes, ([heading, all]) => [heading, holdersOf(all)]));
     const everywhere = new Set(remaining.length > 0 ? keysOf(text) : []);
+    const lines = new Set(remaining.length > 0 ? text.split('\n') : []);
     const whole = `\n${text}\n`;
 
     this.candidates = remaining.filter((candidate) => {
@@ -64,12 +66,17 @@ export class NewEntries {
       const own = new Set(parts.map(({ key }) => key));
       // Text under no heading was appended to whichever entry came last.
       if (entry.level === 0) for (const key of own) if (everywhere.has(key)) seen.add(key);
-      for (const keys of namesakes.get(headingOf(entry))!) {
-        for (const key of keys) if (own.has(key)) seen.add(key);
-        candidate.continues ||= !isRecord(candidate) || keys.every((key) => own.has(key));
-      }
+      const holding = holders.get(headingOf(entry))!;
+      for (const key of own) if (holding.has(key)) seen.add(key);
+      const isExtended = (keys: string[]): boolean => keys.every((key) => own.has(key));
+      candidate.continues ||=
+        holding.size > 0 &&
+        (!isRecord(candidate) || [...own].some((key) => holding.get(key)?.some(isExtended)));
       // Among other neighbours, the same text can be a subsection.
-      const isQuoted = (): boolean => everywhere.has(parts[0]!.key) && whole.includes(`\n${identity}\n`);
+      const isQuoted = (): boolean =>
+        everywhere.has(parts[0]!.key) &&
+        identity.split('\n').every((line) => lines.has(line)) &&
+        whole.includes(`\n${identity}\n`);
       return seen.size < own.size && !isQuoted();
     });
   }
@@ -99,6 +106,18 @@ export class NewEntries {
     const joined = joinLines([...texts, ...added], newline);
     return fromBytewise(bom + joined + (joined.endsWith('\n') ? '' : newline));
   }
+}
+
+/** Every key of these entries. Each entry is filed under its rarest one, so thousands of namesakes are not all compared. */
+function holdersOf(entries: string[][]): Map<string, string[][]> {
+  const counts = new Map<string, number>();
+  for (const key of entries.flat()) counts.set(key, (counts.get(key) ?? 0) + 1);
+  const holders = new Map(Array.from(counts.keys(), (key) => [key, [] as string[][]]));
+  for (const keys of entries.filter(({ length }) => length > 0))
+    holders
+      .get(keys.reduce((rarest, key) => (counts.get(key)! < counts.get(rarest)! ? key : rarest)))!
+      .push(keys);
+  return holders;
 }
 
 /** A new heading brings its section along, and a new line the rest of its bullet or paragraph. */

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { splitEntries } from '../../src/merge/entries.ts';
 import { mergeContent } from '../../src/merge/merge-content.ts';
 import { mergeText } from '../../src/merge/merge-text.ts';
+import { NewEntries } from '../../src/merge/new-entries.ts';
 
 const repeat = (times, make) => Array.from({ length: times }, (_, index) => make(index)).join('');
 const merge = (key, ...versions) =>
@@ -26,4 +27,11 @@ test('merges very many additions that share a title', () => {
 test('mergeText takes very many scattered edits', () => {
   const version = (...edited) => repeat(100_000, (n) => `${edited.includes(n % 4) ? 'new' : 'old'} ${n}\n`);
   expect(mergeText(version(), version(0), version(2)) === version(0, 2)).toBe(true);
+});
+
+test('a stray with very many namesakes adds them all', () => {
+  const file = (name) => Buffer.from(repeat(40_000, (n) => `### Directive\n${name} ${n}\n`));
+  const fresh = new NewEntries(file('a'));
+  fresh.exclude(file('b'));
+  expect(splitEntries(fresh.addTo(file('b')).toString())).toHaveLength(80_000);
 });
