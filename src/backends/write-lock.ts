@@ -7,6 +7,7 @@ import { BusyError, hasCode } from '../errors.ts';
 import { statOf, unlessMissing } from '../files.ts';
 
 const WAIT_MS = 120_000;
+const LONGEST_PAUSE_MS = 250;
 const HEARTBEAT_MS = 5000;
 /** A holder on another machine cannot be asked, and a process id can be reused. */
 const SILENT_FOREIGN_MS = 30_000;
@@ -68,20 +69,30 @@ export class WriteLock {
     const mine = `${started}_${process.pid}_${Math.random().toString(36).slice(2)}_${machine()}`;
     const flag = path.join(this.dir, mine);
     if (!fs.existsSync(this.dir)) fs.mkdirSync(this.dir, { recursive: true });
-    for (;;) {
-      fs.writeFileSync(flag, '');
-      const others = fs.readdirSync(this.dir).filter((name) => name !== mine && this.isAlive(name));
-      if (others.length === 0) return flag;
+    const contenders = (): string[] =>
+      fs.readdirSync(this.dir).filter((name) => name !== mine && this.isAlive(name));
+    let nextSince = started;
+    const isOlder = (name: string): boolean => name < mine;
+    for (let others: string[] = []; ; others = contenders()) {
+      // Those who must yield only look, or on a busy machine their files would never all be gone at once.
+      if (!others.some(isOlder)) {
+        fs.writeFileSync(flag, '');
+        others = contenders();
+        if (others.length === 0) return flag;
+      }
       const waited = Date.now() - started;
       // The oldest contender keeps its file in place, so no newcomer can pass it.
-      const yields = others.some((name) => name < mine);
-      if (yields || waited > WAIT_MS) unlessMissing(() => fs.unlinkSync(flag));
+      const yields = others.some(isOlder);
+      if (yields || waited > WAIT_MS) fs.rmSync(flag, { force: true });
       if (waited > WAIT_MS) {
         throw new BusyError(
           `Squad process ${others[0]!.split('_')[1]} is still writing. Let it finish or stop it, then try again.`,
         );
       }
-      await sleep(!yields && waited < 1000 ? 1 : 1 + Math.random() * Math.min(4 + waited / 20, 50));
+      // The lock is idle while the next in line sleeps. The rest must leave the processor to the holder.
+      const pause = yields ? Math.random() * (4 + waited / 4) : (Date.now() - nextSince) / 50;
+      await sleep(1 + Math.min(pause, LONGEST_PAUSE_MS));
+      if (yields) nextSince = Date.now();
     }
   }
 
