@@ -1,4 +1,4 @@
-# Sourced by hook.sh with git's arguments and input. It exits with 3 to stop a push that would send a secret.
+# Sourced by hook.sh with git's arguments and input. It exits with 3 to stop a push that would send something private.
 
 # The push is an ancestor of this process; a hook manager may stand in between.
 find_push() {
@@ -18,8 +18,14 @@ find_push() {
   return 1
 }
 
-# Sets $pushed to the state refs that the user is pushing, $behind if git will reject one, and $unscreened to
-# the notes refs with unpublished commits that git made.
+# Upstream Squad lets agents commit these private folders to the branch. A sync leaves them out.
+has_unpublished_sessions() {
+  [ -n "$(git log -1 --full-history --no-renames --diff-filter=AM --format=%H "$1" \
+    --not --remotes --glob=refs/squad/remotes -- sessions .scratch)" ]
+}
+
+# Sets $pushed to the state refs that the user is pushing, $behind if git will reject one, $private if one holds
+# sessions, and $unscreened to the notes refs with unpublished commits that git made.
 read_push() {
   while read -r source ours ref theirs; do
     case $source in refs/notes/squad*/*)
@@ -29,6 +35,7 @@ read_push() {
     esac
     case $ref in refs/heads/squad-state* | refs/notes/squad* | refs/notes/team-state*) ;; *) continue ;; esac
     case $ours in *[!0]*) pushed="$pushed $ref" ;; *) continue ;; esac
+    ! has_unpublished_sessions "$ours" || private=1
     case $theirs in *[!0]*) git merge-base --is-ancestor "$theirs" "$ours" || behind=1 ;; esac
   done
   # Git does not list a ref that it knows already to be behind.
@@ -38,8 +45,12 @@ read_push() {
   done
 }
 
-pushed= behind= unscreened=
+pushed= behind= private= unscreened=
 read_push "$1" 2>/dev/null
+if [ -n "$private" ]; then
+  echo 'squad: this push would publish private sessions that upstream Squad committed. Run "squad sync", which leaves them out, then push again.' >&2
+  exit 3
+fi
 if [ -n "$unscreened" ]; then
   run_squad git-hook pre-push $unscreened </dev/null
   [ $? != 3 ] || exit 3

@@ -74,7 +74,11 @@ test.each(['first', 'after a teammate'])(
 
     expect(box.trySquad('sync').stderr).toMatch(/sessions\/talk.json[^]*squad upgrade/);
     box.squad('upgrade');
+    box.squad('hooks', 'install');
+    const push = () => box.run('git', ['push', 'origin', '+squad-state']);
+    expect(push()).toMatchObject({ status: 1, stderr: expect.stringContaining('squad sync') });
     box.squad('sync');
+    expect(push().status).toBe(0);
     expect(box.read('.squad/sessions/talk.json')).toBe('"Private talk"');
     expect(remote.git('show', 'squad-state:directives.md')).toBe('- Be brief.');
     expect(remote.run('git', ['cat-file', '--batch-all-objects', '--batch']).stdout).not.toContain(
