@@ -13,6 +13,7 @@ import { plainText } from '../text.ts';
 import { change, type ChangeOptions } from '../transaction/change.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { planCopilotInstructions, planCopilotInstructionsRemoval } from './copilot-instructions.ts';
+import { readInstalled } from './install-record.ts';
 
 /** Text that was stored before is only put under another key, so it is not screened again. */
 const ONLY_MOVES = { allowSecret: true };
@@ -24,6 +25,8 @@ export function changeTeam<T>(
   steps: (draft: Draft) => Promise<T>,
 ): Promise<T> {
   return change(workspace, options, async (draft) => {
+    // Refuses a repository that a newer release has written.
+    readInstalled(draft);
     const result = await steps(draft);
     await planClients(draft, { agentsOnly: true });
     return result;

@@ -150,10 +150,12 @@ test.each([
   const box = installed.clone();
   makeNewer(box);
   const before = box.fingerprint();
-  expect(box.trySquad('upgrade', '--force')).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('v99.0.0'),
-  });
+  for (const command of ['upgrade --force', 'copilot', 'cast --role Designer']) {
+    expect(box.trySquad(...command.split(' '))).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('v99.0.0'),
+    });
+  }
   expect(box.fingerprint()).toEqual(before);
 });
 
