@@ -4,3 +4,8 @@ import { fileURLToPath } from 'node:url';
 export function packagePath(relative: string): string {
   return fileURLToPath(new URL(/* @vite-ignore */ `../${relative}`, import.meta.url));
 }
+
+/** The script that Node runs as `squad`. */
+export function squadScript(): string {
+  return packagePath('dist/squad.cjs');
+}

@@ -32,10 +32,12 @@ function commandFirst(argv: string[]): string[] {
   return [...argv.slice(at), ...argv.slice(0, at)];
 }
 
+const isFlag = (argument: string): boolean => argument.startsWith('-');
+
 async function dispatch(argv: string[]): Promise<void> {
   const [word = '', ...others] = argv;
   const wantsHelp = argv.includes('--help') || argv.includes('-h');
-  if (word === '' || word.startsWith('-')) {
+  if (word === '' || isFlag(word)) {
     if (
       Object.hasOwn(REFUSED_FLAGS, word.slice(2)) ||
       (!wantsHelp && (word !== '' || (isTerminal('stdin') && isTerminal('stdout'))))
@@ -53,11 +55,12 @@ async function dispatch(argv: string[]): Promise<void> {
   const shown = family.filter(({ hidden }) => !hidden);
   if (!command) {
     if (wantsHelp) return print(commandList(shown));
-    const typed = ['squad', word, ...others.slice(0, 2).filter((other) => !other.startsWith('-'))].join(' ');
+    const words = others.slice(0, 2).filter((_, index) => !others.slice(0, index + 1).some(isFlag));
+    const typed = ['squad', word, ...words].join(' ');
     const nearest =
-      others.length > 0
+      words.length > 0
         ? didYouMean(
-            `${word} ${others[0]}`,
+            `${word} ${words[0]}`,
             shown.map(({ name }) => name),
           )
         : '';

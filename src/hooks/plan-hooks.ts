@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import type { BackendName } from '../backends/backend-name.ts';
 import { listing } from '../errors.ts';
 import { relativePath } from '../files.ts';
-import { packagePath } from '../package-path.ts';
+import { packagePath, squadScript } from '../package-path.ts';
 import { planFollowRewrites, planStopFollowingRewrites } from '../sync/follow-rewrites.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { findHookFolder, type HookFile, type HookFolder } from './hook-folder.ts';
@@ -68,7 +68,7 @@ export function programFile(controlDir: string): string {
 }
 
 export function thisProgram(): string {
-  return `${withSlashes(process.execPath)}\n${withSlashes(packagePath('dist/squad.cjs'))}\n`;
+  return `${withSlashes(process.execPath)}\n${withSlashes(squadScript())}\n`;
 }
 
 function planSections(draft: Draft, folder: HookFolder, wanted: boolean): void {

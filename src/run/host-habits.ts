@@ -1,12 +1,12 @@
 import { SERVER, SERVER_NAME, type Host } from '../clients/host.ts';
-import { packagePath } from '../package-path.ts';
+import { squadScript } from '../package-path.ts';
 import { codexReader, copilotReader, openCodeReader, type RunReader } from './cost/run-readers.ts';
 
 /** This very Squad, whatever is on the agent's PATH. */
 export const STATE_SERVER = {
   name: SERVER_NAME,
   command: process.execPath,
-  args: [packagePath('dist/squad.cjs'), ...SERVER.args],
+  args: [squadScript(), ...SERVER.args],
 };
 
 /** What a host needs when Squad drives it, beyond its command line. Nothing here approves or trusts anything. */
