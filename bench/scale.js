@@ -14,7 +14,16 @@ const sdk = { ...api };
 const chosen = (name, all) => process.env[`SQUAD_BENCH_${name}`]?.split(',') ?? all;
 const [backends, sizes] = [chosen('BACKENDS', sdk.BACKEND_NAMES), chosen('SIZES', Object.keys(SIZES))];
 const other = teamRepository(SIZES.small);
-const all = operations({ other, market: other, exportFile: join(folder(), 'export.json') });
+const market = teamRepository(SIZES.small);
+fs.mkdirSync(join(market, 'kit'));
+fs.writeFileSync(join(market, 'kit/SKILL.md'), `# Kit\n${entry()}`);
+commitAll(market);
+const all = operations({
+  other,
+  market,
+  exportFile: join(folder(), 'export.json'),
+  outFolder: () => join(folder(), 'kit'),
+});
 const names = chosen('ONLY', Object.keys(all));
 
 async function repository(size, backend, record) {
@@ -35,19 +44,25 @@ async function repository(size, backend, record) {
   return root;
 }
 
-async function timeCommand(root, { cli, undo }) {
-  let changed = false;
-  const undoable = () => JSON.parse(ours.run(root, ['undo', '--list', '--json']))[0]?.id;
-  let newest = undo && undoable();
+const squadIn =
+  (root) =>
+  (...args) =>
+    JSON.parse(ours.run(root, [...args, '--json'], entry()));
+
+async function timeCommand(root, { cli, undo, given }) {
+  const squad = squadIn(root);
+  const undoable = () =>
+    squad('undo', '--list')
+      .filter(({ undoes, undone }) => !undoes && !undone)
+      .map(({ id }) => id);
+  const earlier = new Set((undo && undoable()) || []);
   const takeBack = () => {
-    changed = undo && undoable() !== newest;
-    if (changed) ours.run(root, ['undo']);
-    if (changed) newest = undoable();
+    for (const id of undo ? undoable() : []) if (!earlier.has(id)) squad('undo', id);
   };
   const time = await timed(
     undo ? 1 : 3,
     (args) => ours.run(root, args, entry()),
-    () => (takeBack(), cli()),
+    () => (takeBack(), cli(given?.(squad))),
   );
   takeBack();
   return time;
@@ -67,10 +82,11 @@ for (const backend of backends) {
       const operation = all[name];
       if (name.startsWith('sync')) ours.run(root, ['sync']);
       if (operation.cli) record(name, 'cli', await timeCommand(root, operation));
+      const prepare = () => operation.input(operation.given?.(squadIn(root)));
       if (operation.mcp)
-        record(name, 'mcp', await timed(5, (input) => server.call(operation.mcp, input), operation.input));
+        record(name, 'mcp', await timed(5, (input) => server.call(operation.mcp, input), prepare));
       if (operation.sdk)
-        record(name, 'sdk', await timed(3, (input) => sdk[operation.sdk](squad, input), operation.input));
+        record(name, 'sdk', await timed(3, (input) => sdk[operation.sdk](squad, input), prepare));
       if (name === 'state write')
         record('server memory after reads and writes, MB', 'mcp', megabytes(server.pid));
     }

@@ -93,7 +93,7 @@ function emptyRepository() {
 }
 
 const inPlace = ({ local }) => local;
-const onCopy = ({ local }) => copyOf(local);
+const restored = ({ local }) => (git(local, 'reset', '-q', '--hard'), git(local, 'clean', '-qfd'), local);
 const SHARED = [
   ['--version', inPlace],
   ['--help', inPlace],
@@ -103,14 +103,14 @@ const SHARED = [
   ['doctor', inPlace],
   ['cast', inPlace],
   ['cost --all', inPlace],
-  ['copilot', onCopy],
-  ['nap', onCopy],
-  ['export', onCopy],
+  ['copilot', restored],
+  ['nap', restored],
+  ['export', restored],
   ['import', emptyRepository, ({ local }) => ['import', `${local}.json`]],
   ['link', emptyRepository, () => ['link', plain]],
-  ['scrub-emails .squad', onCopy],
-  ['loop --init', onCopy],
-  ['upstream add', onCopy, () => ['upstream', 'add', plain, '--name', 'org']],
+  ['scrub-emails .squad', restored],
+  ['loop --init', restored],
+  ['upstream add', restored, () => ['upstream', 'add', plain, '--name', 'org']],
   ['upstream list', inPlace],
   ['plugin marketplace list', inPlace],
   ['sync', ({ orphan }) => orphan],
