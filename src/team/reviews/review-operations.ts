@@ -4,7 +4,7 @@ import type { Workspace } from '../../backends/workspace.ts';
 import { MissingError, RefusedError } from '../../errors.ts';
 import { defineOperation } from '../../operation.ts';
 import { change } from '../../transaction/change.ts';
-import { readCeremonies } from '../ceremonies.ts';
+import { readCeremonies, type Ceremony } from '../ceremonies.ts';
 import { dueCeremonies } from '../due-ceremonies.ts';
 import {
   escalationOf,
@@ -36,9 +36,12 @@ export const lockoutStatus = defineOperation(
   z.object({ task: z.optional(task) }),
   async (workspace, input): Promise<ReviewStatus[]> => {
     const snapshot = await workspace.state.snapshot();
-    return Promise.all(
-      (await readReviews(snapshot, input.task)).map((review) => statusOf(snapshot, review.task)),
-    );
+    const [reviews, roster, ceremonies] = await Promise.all([
+      readReviews(snapshot, input.task),
+      readRoster(snapshot),
+      readCeremonies(snapshot),
+    ]);
+    return Promise.all(reviews.map((review) => statusOf(snapshot, review.task, roster, ceremonies)));
   },
 );
 
@@ -119,16 +122,17 @@ function record(
     const roster = await readRoster(draft.state);
     const fields = decide(roster, reviewOf(name, await readEvents(draft.state, name), roster));
     planEvent(draft, { type, task: name, ...fields, reason: input.reason });
-    return statusOf(draft.state, name);
+    return statusOf(draft.state, name, roster, await readCeremonies(draft.state));
   });
 }
 
-async function statusOf(snapshot: Snapshot, name: string): Promise<ReviewStatus> {
-  const [roster, events, ceremonies] = await Promise.all([
-    readRoster(snapshot),
-    readEvents(snapshot, name),
-    readCeremonies(snapshot),
-  ]);
+async function statusOf(
+  snapshot: Snapshot,
+  name: string,
+  roster: Member[],
+  ceremonies: Ceremony[],
+): Promise<ReviewStatus> {
+  const events = await readEvents(snapshot, name);
   const review = reviewOf(name, events, roster);
   const locked = review.lockouts.length > 0;
   const revisers = locked ? revisersOf(roster, review.lockouts).map((member) => member.name) : [];
