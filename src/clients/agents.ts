@@ -46,7 +46,7 @@ export async function teamAgents(draft: Draft): Promise<TeamAgents> {
 }
 
 /** A member's name as a sub-agent. Hosts take lowercase ASCII words joined by hyphens. */
-export function agentIdOf({ id }: Pick<Member, 'id'>): string {
+function agentIdOf({ id }: Pick<Member, 'id'>): string {
   const ascii = slugify(id).replace(/[^a-z0-9-]/gu, (letter) => `u${letter.codePointAt(0)!.toString(16)}`);
   return !ascii || ascii === COORDINATOR_ID ? `${COORDINATOR_ID}-member` : ascii.slice(0, 64);
 }

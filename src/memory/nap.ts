@@ -60,7 +60,7 @@ export const nap = defineOperation(
 );
 
 /** Appends each inbox file to `decisions.md` and deletes it. Gives their keys. */
-export async function planInboxFold(draft: Draft): Promise<string[]> {
+async function planInboxFold(draft: Draft): Promise<string[]> {
   const keys = await inboxKeys(draft.state);
   if (keys.length === 0) return keys;
   const decisions = await draft.state.read(DECISIONS);

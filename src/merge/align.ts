@@ -86,7 +86,7 @@ export function pairLeftovers<T>(
 }
 
 /** The positions of the most items that kept their order. All other paired items have moved. */
-export function longestRising(origins: Origins): number[] {
+function longestRising(origins: Origins): number[] {
   const tails: number[] = [];
   const previous = new Int32Array(origins.length);
   origins.forEach((origin, index) => {

@@ -21,7 +21,7 @@ export interface TaskReview {
 }
 
 /** The lockouts that stand, on one task or on all. */
-export async function readLockouts(snapshot: Snapshot, task?: string): Promise<Lockout[]> {
+async function readLockouts(snapshot: Snapshot, task?: string): Promise<Lockout[]> {
   return (await readReviews(snapshot, task)).flatMap(({ lockouts }) => lockouts);
 }
 

@@ -30,7 +30,7 @@ interface FileVersions {
 }
 
 /** Whether `key` is `scope` or below it. No scope means all of memory. */
-export function inScope(key: string, scope: Key | undefined): boolean {
+function inScope(key: string, scope: Key | undefined): boolean {
   return scope ? key === scope || key.startsWith(`${scope}/`) : classOf(key) === 'memory';
 }
 

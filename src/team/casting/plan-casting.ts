@@ -25,7 +25,7 @@ export interface CastingOutcome {
 
 const FILES = Object.keys(CASTING_KEYS) as CastingFile[];
 
-export function describeRefusal(problems: string[]): string {
+function describeRefusal(problems: string[]): string {
   return listing('Casting state was left as it is. Fix this, then run "squad upgrade":', problems);
 }
 
