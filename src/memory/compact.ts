@@ -1,6 +1,6 @@
 import { entryIdentity } from '../merge/entries.ts';
 import { fencedLines } from '../merge/fences.ts';
-import { namesGroup } from '../merge/headings.ts';
+import { namesGroup, namesPart } from '../merge/headings.ts';
 import { splitLines } from '../merge/lines.ts';
 import { archiveKeyOf } from '../merge/merge-archived.ts';
 import { plainText, withNewlinesOf } from '../text.ts';
@@ -112,13 +112,18 @@ function withGroupHeadings(moved: StoredEntry[], all: StoredEntry[]): Buffer {
     const staysInPlace =
       previous && (previous === neighbours.get(entry) || (group && previous.group === group));
     if (staysInPlace || form === 'frame' || (form === 'record' && standsAlone(text))) return [bytes];
-    const title = group && namesGroup({ level: 2, title: group.title }) ? group.title : 'Archived Entries';
+    const title = group && isClearlyGroup(group.title) ? group.title : 'Archived Entries';
     const isUntitled = form === 'record' && !text.startsWith('#');
     const line = isUntitled ? `# Decision: ${entry.title.replace(/^decision: /i, '')}` : `## ${title}`;
     const heading = `${previous && !previous.text.endsWith('\n\n') ? '\n' : ''}${line}\n\n`;
     return [Buffer.from(withNewlinesOf(bytes.toString('latin1'), heading)), bytes];
   });
   return Buffer.concat(parts);
+}
+
+/** Below a decision, `## Decisions` would read as one of its sections. */
+function isClearlyGroup(title: string): boolean {
+  return namesGroup({ level: 2, title }) && !namesPart({ level: 2, title });
 }
 
 /** What closes a code fence that `text` leaves open. Otherwise it would pair with one in the entries added below. */

@@ -16,3 +16,8 @@ const batches = Array.from({ length: Math.ceil(SCHEDULES / BATCH) }, (_, index) 
 test.each(batches)('clones agree with the model in schedules %i to %i', async (first, last) => {
   for (let seed = first; seed <= last; seed++) await runSchedule(seed, memoryWorld);
 });
+
+test.each([1407, 1962, 2218, 2932])(
+  'archived bullets stay apart from the entry above them in schedule %i',
+  (seed) => runSchedule(seed, memoryWorld),
+);

@@ -27,8 +27,8 @@ const ACTIONS = {
       const lines = text.replaceAll('*', '\\*').replaceAll('\n', '\\r?\\n');
       const pattern = text.startsWith('-')
         ? lines
-        : `(?:^\\r?\\n)?${lines}${step.crlf ? '' : '(?:- .*\\r?\\n)*'}`;
-      return content.replace(new RegExp(pattern, 'm'), (gone) => {
+        : `(?:(?<=\\n)\\r?\\n)?${lines}${step.crlf ? '' : '(?:- .*\\r?\\n)*'}`;
+      return content.replace(new RegExp(pattern), (gone) => {
         for (const [, id] of gone.matchAll(/<(\d+)>/g)) run.model.remove(step.clone, Number(id));
         return '';
       });
