@@ -20,11 +20,6 @@ export interface TaskReview {
   revision?: { member: string; submitted: boolean };
 }
 
-/** The lockouts that stand, on one task or on all. */
-async function readLockouts(snapshot: Snapshot, task?: string): Promise<Lockout[]> {
-  return (await readReviews(snapshot, task)).flatMap(({ lockouts }) => lockouts);
-}
-
 /** The tasks that have a lockout. */
 export async function readReviews(snapshot: Snapshot, task?: string): Promise<TaskReview[]> {
   const events = await readEvents(snapshot, task);
