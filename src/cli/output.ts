@@ -30,7 +30,7 @@ let progressShown = false;
 
 /** One line that the next replaces. It is shown only to a person, and only once the command has taken a while. */
 export function progress(text: string): void {
-  if (performance.now() < 300 || !isTerminal('stderr')) return;
+  if (process.uptime() < 0.3 || !isTerminal('stderr')) return;
   write('stderr', `\r\x1b[K${printable(text).slice(0, process.stderr.columns - 2)}…`);
   progressShown = true;
 }
