@@ -1,5 +1,5 @@
 import { entryIdentity } from './entries.ts';
-import { entryStarts } from './entry-starts.ts';
+import { entryStarts, isFileTitle } from './entry-starts.ts';
 import { namesPart, resemblesPart, type Heading } from './headings.ts';
 import { contentEnd, findSections, type Section } from './sections.ts';
 
@@ -11,6 +11,7 @@ export interface Block extends Heading {
   /** Those below it, which are also the next block's lead. */
   tail: string;
   identity: string;
+  isFileTitle: boolean;
 }
 
 export interface Blocks {
@@ -47,6 +48,7 @@ export function splitAlike(base: string, ours: string, theirs: string): [Blocks,
   const split = ({ text, sections, starts }: Outline): Blocks =>
     cut(
       text,
+      sections,
       sections.filter((section) => starts.has(section) || isHead(section)),
     );
   return [split(outlines[0]), split(outlines[1]), split(outlines[2])];
@@ -86,7 +88,7 @@ function ownersOfSubsections({ sections, starts }: Outline): Map<string, string 
   return owners;
 }
 
-function cut(text: string, starts: Section[]): Blocks {
+function cut(text: string, sections: Section[], starts: Section[]): Blocks {
   let lead = '';
   const blocks = [{ level: 0, title: '', offset: 0 }, ...starts].map(({ level, title, offset }, index) => {
     const whole = text.slice(offset, starts[index]?.offset);
@@ -98,6 +100,7 @@ function cut(text: string, starts: Section[]): Blocks {
       text: whole.slice(0, end),
       tail: whole.slice(end),
       identity: entryIdentity(whole),
+      isFileTitle: index === 1 && isFileTitle(starts[0]!, sections[1]),
     };
     lead = block.tail;
     return block;

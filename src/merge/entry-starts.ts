@@ -29,7 +29,7 @@ export function entryStarts<T extends Section>(sections: T[], isKnownStart?: (se
   return starts;
 }
 
-function isFileTitle(heading: Section, next: Section | undefined): boolean {
+export function isFileTitle(heading: Section, next: Section | undefined): boolean {
   if (heading.level > 1 || announcesEntry(heading) || isSigned(heading)) return false;
   return !next || !namesPart(next) || namesGroup(next);
 }

@@ -1,6 +1,6 @@
 import { newlineOf } from '../text.ts';
 import { splitAlike, type Block } from './blocks.ts';
-import { announcesEntry, hasDate, parseHeading } from './headings.ts';
+import { announcesEntry, hasDate, parseHeading, resemblesPart } from './headings.ts';
 import { isBullet, joinLines, splitLines } from './lines.ts';
 import { matchEntries } from './match-entries.ts';
 import { mergeLines, type MergedLines } from './merge-lines.ts';
@@ -50,8 +50,11 @@ function sideOf(base: Block[], items: Block[]): Side<Block> {
   return { items, origins: matchEntries(identities(base), identities(items)) };
 }
 
-/** Deeper and undated entries go first, because after a pasted document they would read as part of it. */
+/** Titles go first. So do deeper and undated entries, because after a record they would read as part of it. */
 function precedes(ours: Block, theirs: Block): boolean {
+  if (ours.isFileTitle !== theirs.isFileTitle) return ours.isFileTitle;
+  const undated = hasDate(ours) ? theirs : ours;
+  if (hasDate(ours) !== hasDate(theirs) && resemblesPart(undated)) return undated === ours;
   if (ours.level !== theirs.level) return ours.level > theirs.level;
   if (hasDate(ours) !== hasDate(theirs)) return hasDate(theirs);
   return ours.identity <= theirs.identity;

@@ -21,6 +21,15 @@ describe('additions', () => {
     );
   });
 
+  test('stay below a title that the other side added', () => {
+    expect(clean('', TITLE + A, B)).toBe(TITLE + A + B);
+  });
+
+  test('do not take over the sections of a document that has no title', () => {
+    const untitled = '**Author:** Wren\n\n## Context\nwhy\n\n## Consequences\nfew\n';
+    expect(clean('', untitled, A)).toBe(untitled + A);
+  });
+
   test('made on both sides appear once, whatever the line endings', () => {
     expect(count(clean(TITLE, TITLE + A + B, TITLE + crlf(A) + C), 'do a')).toBe(1);
   });
