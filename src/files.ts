@@ -29,7 +29,7 @@ export function fileVersion(stats: fs.Stats | undefined): string {
 const TEMPORARY_SUFFIX = '.squad-tmp';
 
 /** Where `file`'s next content is written before the rename. */
-export function temporaryPath(file: string): string {
+function temporaryPath(file: string): string {
   return path.join(
     path.dirname(file),
     `.${process.pid}-${Math.random().toString(36).slice(2)}${TEMPORARY_SUFFIX}`,

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 
 /** A new seed for each run unless one is given, so that nothing can be tuned to one input. */
-export const SEED = Number(process.env.SQUAD_BENCH_SEED ?? Date.now() % 1e6);
+const SEED = Number(process.env.SQUAD_BENCH_SEED ?? Date.now() % 1e6);
 
 let state = SEED;
 const random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;

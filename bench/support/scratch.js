@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { generateTeam } from './generate-team.js';
 import { run } from './measure.js';
 
-export const SCRATCH = fs.mkdtempSync(join(tmpdir(), 'squad-bench-'));
+const SCRATCH = fs.mkdtempSync(join(tmpdir(), 'squad-bench-'));
 process.on('exit', () => fs.rmSync(SCRATCH, { recursive: true, force: true, maxRetries: 5 }));
 
 // A home without the user's settings or credentials.

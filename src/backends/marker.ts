@@ -6,7 +6,7 @@ import { BACKEND_NAMES } from './backend-name.ts';
 import type { Key } from './key.ts';
 
 export const MARKER_KEY = '.squad-state.json' as Key;
-export const STATE_FORMAT = 1;
+const STATE_FORMAT = 1;
 
 const commitId = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
 const formatSchema = z.object({ format: z.number() });

@@ -8,7 +8,7 @@ import { cursor } from './hosts/cursor.ts';
 import { kiro } from './hosts/kiro.ts';
 import { opencode } from './hosts/opencode.ts';
 
-export type { Host, Launch } from './host.ts';
+export type { Host } from './host.ts';
 
 export const HOSTS: readonly Host[] = [copilot, claude, kiro, opencode, cursor, codex, antigravity];
 

@@ -67,7 +67,7 @@ export function programFile(controlDir: string): string {
   return path.join(controlDir, 'shims', 'program');
 }
 
-export function thisProgram(): string {
+function thisProgram(): string {
   return `${withSlashes(process.execPath)}\n${withSlashes(squadScript())}\n`;
 }
 

@@ -7,7 +7,7 @@ import { PartialSnapshot, SHARED_MEMORY } from './sources/partial-snapshot.ts';
 import { readCopy, readLive } from './sources/read-live.ts';
 import { parseUpstreamList, UPSTREAM_LIST, type Upstream } from './sources/upstream-list.ts';
 
-export const LINKED_TEAM = 'linked team';
+const LINKED_TEAM = 'linked team';
 
 export interface InheritedSource {
   name: string;

@@ -6,7 +6,7 @@ import type { TreeMerge } from './merge-state-trees.ts';
  * The tree that two commits are merged from, given their best common ancestors. Several are merged into
  * one first: any single one lacks entries that both sides once had, and a deleted entry would return.
  */
-export async function baseTree(
+async function baseTree(
   repository: Repository,
   merge: TreeMerge,
   ancestors: readonly ObjectId[],

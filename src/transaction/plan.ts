@@ -67,11 +67,11 @@ export function isAtomic(plan: Plan): boolean {
   return touchesOnlyMemory(plan) && new Set(plan.state.map(({ ref }) => ref)).size + plan.files.length <= 1;
 }
 
-export function reversed<T extends Edit<unknown>>(edit: T): T {
+function reversed<T extends Edit<unknown>>(edit: T): T {
   return { ...edit, before: edit.after, after: edit.before };
 }
 
-export function reversedFile(edit: FileEdit): FileEdit {
+function reversedFile(edit: FileEdit): FileEdit {
   return { ...reversed(edit), mode: edit.mode && reversed(edit.mode) };
 }
 

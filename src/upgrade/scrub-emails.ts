@@ -16,7 +16,7 @@ export interface Scrubbed {
 }
 
 /** Templates are Squad's own text, and casting is hashed and archived byte for byte. */
-export function isScrubbable(key: string): boolean {
+function isScrubbable(key: string): boolean {
   return classOf(key) !== 'owned' && !key.startsWith('casting/') && !isBulkFolder(key.split('/')[0]!);
 }
 

@@ -4,7 +4,7 @@ import { parseJson } from '../../text.ts';
 import { Child } from '../process/child.ts';
 import { findProgram } from '../../find-program.ts';
 
-export const INBOX_LABEL = 'squad';
+const INBOX_LABEL = 'squad';
 
 /** With a label, gh uses GitHub's search, which gives no more than this. */
 const SEARCH_LIMIT = 1000;

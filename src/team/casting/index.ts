@@ -1,3 +1,3 @@
-export type { CastAgents, CastRecord } from './managed.ts';
+export type { CastRecord } from './managed.ts';
 export { planCastingUpdate, planCastingUpgrade, type CastingOutcome } from './plan-casting.ts';
 export { readCasting, type Casting } from './read-casting.ts';
