@@ -1,7 +1,7 @@
 import { McpServer, type CallToolResult, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod/mini';
-import type { Workspace } from '../backends/workspace.ts';
+import type { Caller, Workspace } from '../backends/workspace.ts';
 import { messageOf } from '../errors.ts';
 import { redactCredentials } from '../git/run-git.ts';
 import { ensureHooks } from '../hooks/ensure-hooks.ts';
@@ -10,10 +10,12 @@ import { TOOLS } from './all-tools.ts';
 import type { Tool } from './tool.ts';
 
 /** The team is opened by the first call, so a host that starts us outside one still gets a clear answer. */
-export function serve(open: () => Promise<Workspace>): void {
+export function serve(open: (warn: Caller['warn']) => Promise<Workspace>): void {
+  // Nobody reads a server's standard error, so warnings follow the next answer.
+  const warnings: string[] = [];
   let opened: Promise<Workspace> | undefined;
   const workspace = (): Promise<Workspace> =>
-    (opened ??= open().catch((error: unknown) => {
+    (opened ??= open((warning) => warnings.push(redactCredentials(warning))).catch((error: unknown) => {
       opened = undefined;
       throw error;
     }));
@@ -23,7 +25,8 @@ export function serve(open: () => Promise<Workspace>): void {
     try {
       const text = await tool.run(await workspace(), input);
       if (!tool.readOnly) await (hooksEnsured ??= workspace().then(ensureHooks));
-      return { content: [{ type: 'text', text }], isError: false };
+      const texts = [text, ...warnings.splice(0).map((warning) => `Warning: ${warning}`)];
+      return { content: texts.map((part) => ({ type: 'text', text: part })), isError: false };
     } catch (error) {
       const cause = redactCredentials(messageOf(error));
       return {

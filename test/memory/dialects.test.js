@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { connectMcp } from '../support/mcp.js';
 import { documentsOf } from '../../src/memory/search/documents.ts';
 import { decision, teamRepository } from '../support/teams.js';
 import { countLines, filler, lostLines, open, readText, repeat, sdk } from './support.js';
@@ -61,12 +62,15 @@ test('a reason cannot pass for a field or an entry in any of those spellings', a
   expect(await sdk.search(squad, { query: 'zebra' })).toMatchObject([{ superseded: false }]);
 });
 
-test('a date that could be either of two days is named where it matters', () => {
+test('a date that could be either of two days is named where it matters', async () => {
   const box = teamRepository('local', {
     '.squad/decisions.md': FILES['.squad/decisions.md'].replace('2020-01-01', '01/02/2020'),
   });
   for (const command of [['search', 'zebra', '--since', '2020-01-15'], ['nap']])
     expect(box.trySquad(...command).stderr).toContain('could mean 2020-01-02 or 2020-02-01');
+  const { client } = await connectMcp(box);
+  const search = { name: 'squad_search', arguments: { query: 'zebra', since: '2020-01-15' } };
+  expect((await client.callTool(search)).content[1].text).toContain('could mean 2020-01-02');
 });
 
 test('a decision is not appended to UTF-16', () => {

@@ -9,6 +9,6 @@ export default defineCommand({
   },
   async run({ open }) {
     const { serve } = await import('../../mcp/serve.ts');
-    serve(() => open({ face: 'mcp', progress() {} }));
+    serve((warn) => open({ face: 'mcp', warn, progress() {} }));
   },
 });
