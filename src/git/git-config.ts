@@ -1,13 +1,13 @@
-import { nulSeparated, runGit } from './run-git.ts';
+import { nulSeparated } from './run-git.ts';
 
 /** Git's configuration at one moment. Section and variable names are looked up in lowercase. */
 export class GitConfig {
   private readonly values = new Map<string, string>();
   private readonly localValues = new Map<string, string>();
 
-  static async read(cwd: string): Promise<GitConfig> {
+  static async read(git: { run(args: string[]): Promise<string> }): Promise<GitConfig> {
     const config = new GitConfig();
-    const fields = nulSeparated(await runGit(cwd, ['config', '--list', '--show-scope', '-z']));
+    const fields = nulSeparated(await git.run(['config', '--list', '--show-scope', '-z']));
     for (let index = 0; index < fields.length; index += 2) {
       const [key = '', ...lines] = fields[index + 1]!.split('\n');
       const value = lines.length > 0 ? lines.join('\n') : 'true';

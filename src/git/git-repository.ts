@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BusyError, CorruptError, messageOf, RefusedError } from '../errors.ts';
@@ -18,11 +19,18 @@ import type {
   RefUpdate,
   Repository,
 } from './repository.ts';
-import { gitFailure, runGit, tryGit, type GitOptions, type GitResult } from './run-git.ts';
+import { gitFailure, outputOf, tryGit, type GitOptions, type GitResult } from './run-git.ts';
 
 const REF_LOCK_WAIT_MS = 30_000;
 const CACHE_BYTES = 16 << 20;
 const TRANSACTION_REPLY = 'start: ok\ncommit: ok\n';
+
+const remembered = new AsyncLocalStorage<Map<string, Promise<GitResult>>>();
+
+/** Runs `work`, which must change nothing, and starts git only once for a command that it repeats. */
+export function askingGitOnce<T>(work: () => Promise<T>): Promise<T> {
+  return remembered.run(new Map(), work);
+}
 
 /** A real repository. Reads and ref updates go through git processes that stay open. */
 export class GitRepository implements Repository {
@@ -58,17 +66,21 @@ export class GitRepository implements Repository {
     ]);
   }
 
-  run(args: readonly string[], options?: GitOptions): Promise<string> {
-    return runGit(this.checkout.root, args, options);
+  async run(args: readonly string[], options?: GitOptions): Promise<string> {
+    return outputOf(args, await this.try(args, options));
   }
 
   try(args: readonly string[], options?: GitOptions): Promise<GitResult> {
-    return tryGit(this.checkout.root, args, options);
+    const answers = options ? undefined : remembered.getStore();
+    const question = [this.checkout.root, ...args].join('\0');
+    const answer = answers?.get(question) ?? tryGit(this.checkout.root, args, options);
+    answers?.set(question, answer);
+    return answer;
   }
 
   /** The configuration as it is now. One process reads all of it. */
   config(): Promise<GitConfig> {
-    return GitConfig.read(this.checkout.root);
+    return GitConfig.read(this);
   }
 
   /** The object that a revision such as `HEAD^{commit}` or `HEAD:README.md` names. */

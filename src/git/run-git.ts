@@ -66,7 +66,10 @@ export function tryGit(cwd: string, args: readonly string[], options: GitOptions
 
 /** Runs git, which must succeed, and gives its output without the final newline. */
 export async function runGit(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {
-  const result = await tryGit(cwd, args, options);
+  return outputOf(args, await tryGit(cwd, args, options));
+}
+
+export function outputOf(args: readonly string[], result: GitResult): string {
   if (result.status !== 0) throw gitFailure(args, result.stderr);
   return result.stdout.toString().replace(/\n$/, '');
 }

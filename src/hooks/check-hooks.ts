@@ -25,7 +25,7 @@ export async function checkHooks(workspace: Workspace): Promise<HookProblem[]> {
   if (!backend) return [];
   const problems: HookProblem[] = [];
 
-  const folder = await findHookFolder(git);
+  const folder = await findHookFolder(git, await draft.gitConfig());
   const old = folder.files.filter(({ text }) => hasUpstreamSection(text));
   if (old.length > 0) {
     const declined = (await draft.gitConfig()).flag('squad.hooks') === false;

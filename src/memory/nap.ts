@@ -42,10 +42,13 @@ export async function napIsDue(snapshot: Snapshot): Promise<boolean> {
   return (await Promise.all((await budgets(snapshot)).map(isOver))).includes(true);
 }
 
+/** Stored text only moves, so there is nothing new to screen. */
+const ONLY_MOVES = { message: 'Nap: fold the inbox and archive old entries', allowSecret: true };
+
 export const nap = defineOperation(
   z.object({ deep: z.optional(z.boolean().check(z.describe('Compact to half the usual sizes'))) }),
   (workspace, { deep }): Promise<NapResult> =>
-    change(workspace, { message: 'Nap: fold the inbox and archive old entries' }, async (draft) => {
+    change(workspace, ONLY_MOVES, async (draft) => {
       const hadDecisions = await draft.state.exists(DECISIONS);
       const folded = await planInboxFold(draft);
       const moves: Move[] = [];

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import * as path from 'node:path';
 import type { BackendName } from '../backends/backend-name.ts';
 import { TreeSnapshot } from '../backends/tree-snapshot.ts';
 import { findEntry, folderId } from '../git/tree.ts';
@@ -53,8 +55,8 @@ export async function planGitRules(draft: Draft, backend: BackendName): Promise<
 
 /** Whether the team commits its logs, and has not since told git to ignore new ones. */
 async function logsAreTracked(draft: Draft): Promise<boolean> {
-  const { git, folderName } = draft.workspace;
-  if (!git) return false;
+  const { git, dir, folderName } = draft.workspace;
+  if (!git || !LOGS.some((folder) => existsSync(path.join(dir, folder)))) return false;
   const head = await TreeSnapshot.at(git, await git.resolve('HEAD'));
   const team = new TreeSnapshot(
     git,

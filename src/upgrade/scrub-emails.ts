@@ -4,7 +4,6 @@ import type { Key } from '../backends/key.ts';
 import { classOf, isBulkFolder } from '../backends/ownership.ts';
 import { MissingError } from '../errors.ts';
 import { isInside, relativePath, statOf } from '../files.ts';
-import { dropSearchIndex } from '../memory/search/forget.ts';
 import { defineOperation } from '../operation.ts';
 import { change } from '../transaction/change.ts';
 import type { Draft } from '../transaction/draft.ts';
@@ -40,7 +39,7 @@ export const scrubEmails = defineOperation(
         return planScrub(draft, paths);
       },
     );
-    dropSearchIndex(workspace);
+    if (!workspace.caller.dryRun) (await import('../memory/search/forget.ts')).dropSearchIndex(workspace);
     return scrubbed;
   },
 );

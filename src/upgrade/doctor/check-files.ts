@@ -60,7 +60,7 @@ export async function* checkPermissions({ dir, folderName }: Workspace): AsyncIt
     try {
       // A file is replaced by a rename, so it is the folder that must be writable.
       fs.accessSync(
-        path.join(dir, key),
+        `${dir}/${key}`,
         fs.constants.R_OK | (isFolder ? fs.constants.W_OK | fs.constants.X_OK : 0),
       );
     } catch (cause) {
@@ -69,7 +69,7 @@ export async function* checkPermissions({ dir, folderName }: Workspace): AsyncIt
     }
     if (!isFolder || isBulkFolder(key)) return;
     for (const child of fs.readdirSync(path.join(dir, key), { withFileTypes: true })) {
-      const childKey = path.posix.join(key, child.name);
+      const childKey = key ? `${key}/${child.name}` : child.name;
       if (child.isSymbolicLink()) links.push(`${folderName}/${childKey}`);
       else visit(childKey, child.isDirectory());
     }

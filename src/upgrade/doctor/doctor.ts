@@ -3,6 +3,7 @@ import { takeInStrays } from '../../backends/strays.ts';
 import type { Workspace } from '../../backends/workspace.ts';
 import { planClients } from '../../clients/plan-clients.ts';
 import { hasCode, messageOf, SquadError } from '../../errors.ts';
+import { askingGitOnce } from '../../git/git-repository.ts';
 import { predatesMove } from '../../hooks/memory-conflicts.ts';
 import { planHooks } from '../../hooks/plan-hooks.ts';
 import { rescueMemory } from '../../hooks/rescue.ts';
@@ -63,13 +64,16 @@ const STEPS: Partial<Record<Repair, (draft: Draft) => unknown>> = {
 export const doctor = defineOperation(
   z.object({ fix: z.optional(z.boolean()) }),
   async (workspace, { fix }): Promise<Diagnosis> => {
-    const before = await examine(workspace);
+    const examined = (): ReturnType<typeof examine> => askingGitOnce(() => examine(workspace));
+    // Finishing an interrupted command, or fetching the state, changes what git answers.
+    await failureOf('backend', async () => void (await workspace.authority()));
+    const before = await examined();
     if (!fix || !before.findings.some(({ repair }) => repair)) return { ...before, fixed: [] };
     const failure = await failureOf('fix', () => applyRepairs(workspace, before.findings));
     const { findings, passed } =
       workspace.caller.dryRun && !failure
         ? { ...before, findings: before.findings.filter(({ repair }) => !repair) }
-        : await examine(workspace);
+        : await examined();
     const fixed = before.findings.filter(
       ({ check, repair }) =>
         repair && !findings.some((left) => left.check === check && left.repair === repair),
