@@ -48,7 +48,7 @@ export class GitBackend extends StateBackend {
       });
       if (!(await repository.updateRefs([{ name: ref, before: snapshot.commit, after }]))) continue;
       const bytes = [...changes.values()].reduce((sum, content) => sum + (content?.length ?? 0), 0);
-      if (repository instanceof GitRepository) maintainNowAndThen(repository.checkout, bytes);
+      if (repository instanceof GitRepository) await maintainNowAndThen(repository, bytes);
       return;
     }
     throw new BusyError(`${ref} keeps moving, and nothing was written. Try again.`);
