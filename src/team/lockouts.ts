@@ -71,14 +71,14 @@ export function revisersOf(
   lockouts: readonly Lockout[],
   suited: readonly Member[] = [],
 ): Member[] {
-  const agents = workingAgents(roster);
+  const [agents, lead] = [workingAgents(roster), leadOf(roster)];
   const roleOf = ({ role }: Member): string => roleIdOf(role) ?? role.toLowerCase();
   const authorRoles = roster.filter((member) => isLockedOut(lockouts, member)).map(roleOf);
   const ranked = [
     ...suited.filter((member) => member.kind === 'agent' && !isSupport(member)),
     ...agents.filter((agent) => authorRoles.includes(roleOf(agent))),
     ...agents.filter((agent) => ['developer', 'backend', 'frontend'].includes(roleOf(agent))),
-    ...agents.filter((agent) => agent === leadOf(roster)),
+    ...agents.filter((agent) => agent === lead),
   ];
   return [...new Set(ranked)].filter(
     (member) => !lockouts.some(({ author, by }) => [author, by].includes(member.name)),
