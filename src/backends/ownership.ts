@@ -36,6 +36,11 @@ export function isBulkFolder(key: string): boolean {
   return key === '.cache' || key === '_upstream_repos';
 }
 
+/** Whether a takeover moves this key off a branch that upstream Squad wrote. */
+export function leavesUpstreamBranch(key: string): boolean {
+  return placeOf(key, true) !== 'backend' && key !== 'README.md' && key !== 'config.json';
+}
+
 /** Agents write memory, logs and scratch files freely. Of the definition, only casting is theirs. */
 export function agentsMayWrite(key: string): boolean {
   const keyClass = classOf(key);

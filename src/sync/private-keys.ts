@@ -1,4 +1,4 @@
-import { classOf, placeOf } from '../backends/ownership.ts';
+import { classOf, leavesUpstreamBranch } from '../backends/ownership.ts';
 import { MARKER_KEY } from '../backends/marker.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import { listing, RefusedError } from '../errors.ts';
@@ -21,9 +21,8 @@ export async function refuseBeforeTakeover(workspace: Workspace, remote: string)
   const git = workspace.requireGit('Sync');
   const [shared, local] = [await lastShared(git, remote, ref), await git.resolveRef(ref)];
   const misplaced = (await diffTrees(git, await treeOf(git, shared), await treeOf(git, local)))
-    .filter(({ path, after }) => after && placeOf(path, true) !== 'backend')
-    .map(({ path }) => path)
-    .filter((key) => key !== 'README.md' && key !== 'config.json');
+    .filter(({ path, after }) => after && leavesUpstreamBranch(path))
+    .map(({ path }) => path);
   if (misplaced.length === 0) return;
   throw new RefusedError(
     `${listing(`Upstream Squad left unshared files on ${ref} that are not memory:`, misplaced.slice(0, 10))}\n` +

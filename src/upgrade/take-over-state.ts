@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { FolderSnapshot } from '../backends/folder-snapshot.ts';
 import type { Key } from '../backends/key.ts';
 import { upstreamProfileDir } from '../backends/linked-team.ts';
-import { classOf } from '../backends/ownership.ts';
+import { classOf, leavesUpstreamBranch } from '../backends/ownership.ts';
 import { TreeSnapshot } from '../backends/tree-snapshot.ts';
 import { MissingError } from '../errors.ts';
 import type { RefName } from '../git/repository.ts';
@@ -27,7 +27,7 @@ export async function planStateTakeover(draft: Draft): Promise<void> {
   const takenBefore = await takenByTeammate(draft, ref);
   for (const { key } of await branch.files()) {
     if (classOf(key) === 'logs' && draft.config().shareLogs !== true) await shareLogsFromNowOn(draft);
-    if (['memory', 'logs'].includes(classOf(key)) || key === 'README.md' || key === 'config.json') continue;
+    if (!leavesUpstreamBranch(key)) continue;
     takeIn(draft, key, (await branch.readKey(key))!, await takenBefore(key));
     branch.set(key, undefined);
   }
