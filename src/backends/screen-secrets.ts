@@ -1,4 +1,5 @@
 import { listing, RefusedError } from '../errors.ts';
+import { mayHoldSecret } from './secret-signs.ts';
 
 export interface Revision {
   /** What to call it in the message: a key or a path. */
@@ -21,8 +22,8 @@ export async function findSecrets(revisions: readonly Revision[]): Promise<Secre
   for (const { key, before, after } of revisions) {
     if (!after) continue;
     const start = firstChangedLine(before, after);
+    if (!mayHoldSecret(after.subarray(start))) continue;
     const text = after.toString('utf8', start);
-    if (text.trim() === '') continue;
     const { scanForSecrets } = await import('./secret-rules.ts');
     for (const { rule, offset, secret } of await scanForSecrets(text)) {
       if (findings.length === MAX_FINDINGS) return findings;

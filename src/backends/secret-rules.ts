@@ -14,7 +14,7 @@ const config = {
     .map((rule) => ({ id: rule.meta.id, rule })),
 } as Parameters<typeof lintSource>[0]['options']['config'];
 
-/** Common credentials that secretlint's preset lets through, such as short elliptic-curve keys. */
+/** Common credentials that secretlint's preset lets through, such as short elliptic-curve keys. Each has a sign in `secret-signs.ts`. */
 const EXTRA_RULES: Record<string, RegExp> = {
   'privatekey (PrivateKey)':
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]){1,20}[A-Za-z0-9+/]{60}/g,

@@ -1,13 +1,20 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
 import { connectMcp } from '../support/mcp.js';
 import { sdk } from '../support/sdk.js';
 import { teamRepository } from '../support/teams.js';
 
 // Put together here so that scanners do not flag this file.
 const TOKEN = `ghp_${'aB3dE6gH9'.repeat(4)}`;
+const noise = (length) => 'aB3dE6gH9'.repeat(12).slice(0, length);
 const privateKey = (type, options) =>
   generateKeyPairSync(type, options).privateKey.export({ type: 'pkcs8', format: 'pem' });
+
+test('the rules are those that the signs of a secret were taken from', () => {
+  // Before raising this, check each pattern of the preset against src/backends/secret-signs.ts.
+  expect(manifest.devDependencies['@secretlint/secretlint-rule-preset-recommend']).toBe('11.7.1');
+});
 
 describe('screening', async () => {
   const box = teamRepository('orphan');
@@ -20,6 +27,22 @@ describe('screening', async () => {
     ['basicauth', ['https://ci', 'Zq81LmPa07vX@git.example.com'].join(':')],
     ['aws', `AKIA${'Q7ZP'.repeat(4)}`],
     ['gitlab', `glpat-${'aB3d'.repeat(5)}`],
+    ['github', `github_pat_${noise(82)}`],
+    ['aws', `AWS_SECRET_ACCESS_KEY = "${noise(40)}"`],
+    ['aws', `SecretAccessKey: ${noise(40)}`],
+    ['npm', `npm_${noise(36)}`],
+    ['slack', `xoxb-1-${noise(24)}`],
+    ['slack', `xapp-1-${noise(24)}`],
+    ['slack', `HTTPS://HOOKS.SLACK.COM/SERVICES/T${noise(8)}/B${noise(8)}/${noise(24)}`],
+    ['openai', `sk-${noise(20)}T3Blb${'kFJ'}${noise(20)}`],
+    ['anthropic', `sk-ant-api03-${noise(93)}AA`],
+    ['linear', `lin_api_${noise(40)}`],
+    ['sendgrid', `SG.${noise(22)}.${noise(43)}`],
+    ['shopify', `shpat_${noise(32)}`],
+    ['1password', `ops_${Buffer.from(JSON.stringify({ secretKey: noise(90) })).toString('base64')}`],
+    ['database-connection-string', ['postgres://app', `${noise(12)}à9@db.example.com/shop`].join(':')],
+    ['google', `AIza${noise(35)}`],
+    ['stripe', `sk_live_${noise(24)}`],
   ])('refuses a %s secret with its line, before any object exists', async (rule, secret) => {
     const objects = box.git('count-objects');
     const error = await state.write('memory/note.md', `one\ntwo\n${secret}\n`).catch((failure) => failure);
