@@ -1,20 +1,47 @@
-import { nulSeparated } from './run-git.ts';
+import {
+  appendSection,
+  localConfigFile,
+  outerConfigFiles,
+  readPlainConfig,
+  type Setting,
+} from './config-files.ts';
+import type { Checkout } from './find-checkout.ts';
+import { nulSeparated, type GitResult } from './run-git.ts';
+
+interface Git {
+  checkout: Checkout;
+  run(args: string[]): Promise<string>;
+  try(args: string[]): Promise<GitResult>;
+}
 
 /** Git's configuration at one moment. Section and variable names are looked up in lowercase. */
 export class GitConfig {
-  private readonly values = new Map<string, string>();
-  private readonly localValues = new Map<string, string>();
+  private readonly values: Map<string, string>;
+  private readonly localValues: Map<string, string>;
 
-  static async read(git: { run(args: string[]): Promise<string> }): Promise<GitConfig> {
-    const config = new GitConfig();
+  private constructor(all: Setting[], local: Setting[]) {
+    this.values = new Map(all);
+    this.localValues = new Map(local);
+  }
+
+  /** Undefined where only git can tell. */
+  static fromFiles(checkout: Checkout): GitConfig | undefined {
+    const outer = outerConfigFiles()?.map(readPlainConfig);
+    const local = outer && readPlainConfig(localConfigFile(checkout));
+    return local && outer.every((settings) => settings !== undefined)
+      ? new GitConfig([...outer.flat(), ...local], local)
+      : undefined;
+  }
+
+  static async fromGit(git: Git): Promise<GitConfig> {
+    const [all, local]: [Setting[], Setting[]] = [[], []];
     const fields = nulSeparated(await git.run(['config', '--list', '--show-scope', '-z']));
     for (let index = 0; index < fields.length; index += 2) {
       const [key = '', ...lines] = fields[index + 1]!.split('\n');
-      const value = lines.length > 0 ? lines.join('\n') : 'true';
-      config.values.set(key, value);
-      if (fields[index] === 'local') config.localValues.set(key, value);
+      all.push([key, lines.length > 0 ? lines.join('\n') : 'true']);
+      if (fields[index] === 'local') local.push(all.at(-1)!);
     }
-    return config;
+    return new GitConfig(all, local);
   }
 
   get(key: string): string | undefined {
@@ -34,6 +61,13 @@ export class GitConfig {
   remotes(): string[] {
     return [...this.values.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
   }
+}
+
+/** Sets or removes a value in the repository's own file. */
+export async function setLocalConfig(git: Git, key: string, value: string | undefined): Promise<void> {
+  if (value === undefined) await git.try(['config', '--local', '--unset-all', '--', key]);
+  else if (!appendSection(git.checkout, key, value))
+    await git.run(['config', '--local', '--replace-all', '--', key, value]);
 }
 
 function canonical(key: string): string {

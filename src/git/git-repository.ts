@@ -2,13 +2,14 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BusyError, CorruptError, messageOf, RefusedError } from '../errors.ts';
-import { readIfPresent, statOf } from '../files.ts';
 import { MAX_VALUE_BYTES } from '../limits.ts';
 import { BatchProcess } from './batch-process.ts';
 import type { Checkout } from './find-checkout.ts';
 import { GitConfig } from './git-config.ts';
+import { findIdentity } from './identity.ts';
 import { hashObject, readLooseObject, writeLooseObject } from './loose-object.ts';
 import { RecentCache } from './recent-cache.ts';
+import { checkedOutBranch, readRefFiles } from './ref-files.ts';
 import { removeIfAbandoned } from './ref-lock.ts';
 import type {
   GitObject,
@@ -78,14 +79,15 @@ export class GitRepository implements Repository {
     return answer;
   }
 
-  /** The configuration as it is now. One process reads all of it. */
-  config(): Promise<GitConfig> {
-    return GitConfig.read(this);
+  /** The configuration as it is now. */
+  async config(): Promise<GitConfig> {
+    return GitConfig.fromFiles(this.checkout) ?? GitConfig.fromGit(this);
   }
 
   /** The object that a revision such as `HEAD^{commit}` or `HEAD:README.md` names. */
   async resolve(revision: string): Promise<ObjectId | undefined> {
-    return (await this.describe(revision))?.id;
+    const branch = revision === 'HEAD' && checkedOutBranch(this.checkout);
+    return branch ? this.resolveRef(branch) : (await this.describe(revision))?.id;
   }
 
   async describe(revision: string): Promise<{ id: ObjectId; type: ObjectType; size: number } | undefined> {
@@ -98,11 +100,8 @@ export class GitRepository implements Repository {
     return id ? { id: id as ObjectId, type: type as ObjectType, size: Number(size) } : undefined;
   }
 
-  /** A ref's own file outranks `packed-refs`, so where there is one git need not be asked. */
   async resolveRef(name: RefName): Promise<ObjectId | undefined> {
-    const file = `${this.checkout.commonDir}/${name}`;
-    const loose = statOf(file)?.isFile() ? readIfPresent(file)?.toString('latin1') : undefined;
-    return (/^[0-9a-f]{40,64}(?=\n)/.exec(loose ?? '')?.[0] as ObjectId | undefined) ?? this.resolve(name);
+    return (readRefFiles(this.checkout, name) ?? (await this.describe(name)))?.id;
   }
 
   /** Every ref that matches a `for-each-ref` pattern. */
@@ -176,10 +175,7 @@ export class GitRepository implements Repository {
   }
 
   identity(): Promise<Identity> {
-    return (this.knownIdentity ??= this.try(['var', 'GIT_AUTHOR_IDENT']).then(({ stdout }) => {
-      const [, name = 'Squad', email = 'squad@localhost'] = /^(.+) <(.*)>/.exec(stdout.toString()) ?? [];
-      return { name, email };
-    }));
+    return (this.knownIdentity ??= findIdentity(this.checkout));
   }
 
   close(): void {

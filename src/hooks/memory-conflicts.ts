@@ -7,7 +7,9 @@ import type { SquadConfig } from '../backends/config.ts';
 import { stateRemoteName } from '../backends/state-remotes.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import type { GitRepository } from '../git/git-repository.ts';
+import { checkedOutBranch } from '../git/ref-files.ts';
 import { nulSeparated } from '../git/run-git.ts';
+import { operationInProgress } from '../git/user-branch.ts';
 
 /** A memory file that stands in git's way, now that memory is not kept in the work tree. */
 export interface MemoryConflict {
@@ -64,11 +66,7 @@ async function arrivingConfig(
   { generation }: Authority,
 ): Promise<SquadConfig | undefined> {
   if (workspace.customBackend) return undefined;
-  // Not through the open `cat-file`: a branch without an upstream would end it.
-  const { stdout } = await git.try(['rev-parse', '--verify', '--quiet', '@{upstream}']);
-  const remote = `refs/remotes/${stateRemoteName(await git.config())}`;
-  const defaults = ['HEAD', 'main', 'master'].map((name) => `${remote}/${name}`);
-  for (const commit of ['MERGE_HEAD', stdout.toString().trim(), ...defaults].filter(Boolean)) {
+  for (const commit of await arrivingCommits(git)) {
     const config = await configAt(
       git,
       await git.resolve(`${commit}:${trackedFolder(workspace)}/config.json`),
@@ -77,4 +75,20 @@ async function arrivingConfig(
       return config;
   }
   return undefined;
+}
+
+/** What is being merged, and what a pull would merge. */
+async function arrivingCommits(git: GitRepository): Promise<string[]> {
+  const config = await git.config();
+  const branch = checkedOutBranch(git.checkout)?.slice('refs/heads/'.length);
+  // Not through the open `cat-file`: a branch without an upstream would end it.
+  const upstream =
+    branch && !config.get(`branch.${branch}.merge`)
+      ? undefined
+      : (await git.try(['rev-parse', '--verify', '--quiet', '@{upstream}'])).stdout.toString().trim();
+  const defaults = ['HEAD', 'main', 'master'].map((name) =>
+    git.resolveRef(`refs/remotes/${stateRemoteName(config)}/${name}`),
+  );
+  const merged = operationInProgress(git) && 'MERGE_HEAD';
+  return [...new Set([merged, upstream, ...(await Promise.all(defaults))])].flatMap((name) => name || []);
 }
