@@ -1,15 +1,18 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
-import { commandList, lazyBuiltins, moduleEntry, plainBuiltins } from './scripts/bundle-plugins.js';
+import {
+  commandList,
+  lazyBuiltins,
+  moduleEntry,
+  plainBuiltins,
+  plainExports,
+} from './scripts/bundle-plugins.js';
 
-// Nearly every command needs these, and one file loads faster than forty.
-const CORE = /[\\/]src[\\/](?:[\w-]+\.ts$|(?:git|backends|transaction)[\\/])/;
-const LOADED_ON_DEMAND = /[\\/](?:index|describe-plan|secret-rules|secretlint-stand-ins|remote[\w-]*)\.ts$/;
 const STAND_INS = fileURLToPath(new URL('src/backends/secretlint-stand-ins.ts', import.meta.url));
 
 export default defineConfig({
-  plugins: [commandList, lazyBuiltins, plainBuiltins, moduleEntry],
+  plugins: [commandList, lazyBuiltins, plainBuiltins, plainExports, moduleEntry],
   define: { SQUAD_VERSION: JSON.stringify(manifest.version) },
   resolve: { alias: { '@secretlint/profiler': STAND_INS, debug: STAND_INS } },
   ssr: { noExternal: true, external: ['jiti', '@lydell/node-pty'] },
@@ -24,11 +27,9 @@ export default defineConfig({
       output: {
         format: 'cjs',
         dynamicImportInCjs: false,
+        charset: 'ascii',
         entryFileNames: '[name].cjs',
         chunkFileNames: '[name]-[hash].cjs',
-        codeSplitting: {
-          groups: [{ name: 'core', test: (id) => CORE.test(id) && !LOADED_ON_DEMAND.test(id) }],
-        },
       },
     },
   },

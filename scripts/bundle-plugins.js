@@ -42,6 +42,18 @@ export const plainBuiltins = {
     ),
 };
 
+/** The bundler defines a getter for each export, in case it is assigned later. None in these modules is. */
+export const plainExports = {
+  name: 'plain-exports',
+  renderChunk: (code, { moduleIds }) =>
+    moduleIds.some((id) => /node_modules[\\/](?!zod|fastest-levenshtein)/.test(id))
+      ? null
+      : code.replace(
+          /^Object\.defineProperty\(exports, ("[\w$]+"), \{\s+enumerable: true,\s+get: function\(\) \{\s+return ([\w$]+);\s+\}\s+\}\);/gm,
+          'exports[$1] = $2;',
+        ),
+};
+
 /** The chunks are CommonJS, which Node starts about 10 ms sooner. The SDK's entry point is an ES module over them. */
 export const moduleEntry = {
   name: 'module-entry',

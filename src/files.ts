@@ -30,7 +30,7 @@ const TEMPORARY_SUFFIX = '.squad-tmp';
 
 /** Where `file`'s next content is written before the rename. */
 function temporaryPath(file: string): string {
-  return path.join(
+  return resolvePath(
     path.dirname(file),
     `.${process.pid}-${Math.random().toString(36).slice(2)}${TEMPORARY_SUFFIX}`,
   );
@@ -81,6 +81,12 @@ export function removeTemporaryFiles(dir: string): void {
   }
 }
 
+/** `path.resolve`, which walks every character, is too slow for the several calls that each file of a plan needs. */
+export function resolvePath(dir: string, file: string): string {
+  const joined = file.startsWith('/') ? file : `${dir}/${file}`;
+  return path.sep === '/' && !/\/\.{0,2}(?:\/|$)/.test(joined) ? joined : path.resolve(dir, file);
+}
+
 /** Whether `file` is strictly below `dir`. Both are absolute and normalised. */
 export function isInside(dir: string, file: string): boolean {
   return file.startsWith(dir.endsWith(path.sep) ? dir : dir + path.sep);
@@ -123,7 +129,7 @@ export function childrenOf(dir: string): fs.Dirent[] {
 export function filesBelow(dir: string, enter: (folder: string) => boolean = () => true): string[] {
   const found: string[] = [];
   const visit = (prefix: string): void => {
-    for (const child of childrenOf(path.join(dir, prefix))) {
+    for (const child of childrenOf(`${dir}/${prefix}`)) {
       const relative = prefix + child.name;
       if (child.isFile()) found.push(relative);
       else if (child.name !== '.git' && enter(relative)) visit(`${relative}/`);

@@ -1,8 +1,8 @@
-import { fileURLToPath } from 'node:url';
+import * as path from 'node:path';
 
 /** A path inside the installed package. This file is one level deep both in `src/` and in `dist/`. */
 export function packagePath(relative: string): string {
-  return fileURLToPath(new URL(/* @vite-ignore */ `../${relative}`, import.meta.url));
+  return path.join(import.meta.dirname, '..', relative);
 }
 
 /** The script that Node runs as `squad`. */

@@ -5,7 +5,6 @@ import type { GitRepository } from '../git/git-repository.ts';
 import type { RefName } from '../git/repository.ts';
 import { parseBackendName, stateRef, type GitBackendName } from './backend-name.ts';
 import type { SquadConfig } from './config.ts';
-import { findPublishedState } from './find-published-state.ts';
 import { GitBackend } from './git-backend.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { StateBackend } from './state-backend.ts';
@@ -102,6 +101,7 @@ async function open(
   const backend = new GitBackend(name, git, ref);
   let snapshot = await backend.snapshot();
   if (!snapshot.commit) {
+    const { findPublishedState } = await import('./find-published-state.ts');
     snapshot = await TreeSnapshot.at(git, await findPublishedState(git, ref, !readOnly, background));
     await snapshot.marker();
     if (!readOnly) await git.updateRefs([{ name: ref, before: undefined, after: snapshot.commit }]);

@@ -1,6 +1,5 @@
-import * as path from 'node:path';
 import { RefusedError } from '../errors.ts';
-import { childrenOf, fileVersion, readIfPresent, statOf, statWithoutLinks } from '../files.ts';
+import { childrenOf, fileVersion, readIfPresent, resolvePath, statOf, statWithoutLinks } from '../files.ts';
 import { MAX_VALUE_BYTES } from '../limits.ts';
 import { unsafeName, type Key } from './key.ts';
 import { Snapshot, type Child } from './snapshot.ts';
@@ -18,7 +17,7 @@ export class FolderSnapshot extends Snapshot {
     const stats = statWithoutLinks(this.dir, key);
     if (!stats?.isFile()) return undefined;
     if (stats.size > MAX_VALUE_BYTES) throw valueTooLarge(key);
-    return readIfPresent(path.join(this.dir, key));
+    return readIfPresent(resolvePath(this.dir, key));
   }
 
   override async kindOf(key: Key): Promise<Child['kind'] | undefined> {
@@ -28,7 +27,7 @@ export class FolderSnapshot extends Snapshot {
 
   async children(folder: Key): Promise<Child[]> {
     if (folder && !statWithoutLinks(this.dir, folder)?.isDirectory()) return [];
-    const dir = path.join(this.dir, folder);
+    const dir = resolvePath(this.dir, folder);
     return childrenOf(dir)
       .filter(({ name }) => !unsafeName(name) && name !== '.gitignore')
       .map((child) => new FolderChild(dir, child.name, child.isFile() ? 'file' : 'folder'));
@@ -48,7 +47,7 @@ class FolderChild implements Child {
   }
 
   get version(): string {
-    return fileVersion(statOf(this.#dir + path.sep + this.name));
+    return fileVersion(statOf(resolvePath(this.#dir, this.name)));
   }
 }
 

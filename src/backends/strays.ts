@@ -7,7 +7,6 @@ import type { Key } from './key.ts';
 import { belongsOnBackend, isBulkFolder } from './ownership.ts';
 import { dueRetiredStrays } from './retired-strays.ts';
 import { readStrayRecord } from './stray-record.ts';
-import { StraySweep } from './stray-sweep.ts';
 import type { Workspace } from './workspace.ts';
 
 /** What each open workspace has warned about and left in place. It is tried again once it changes. */
@@ -49,6 +48,7 @@ export async function takeInStrays(
       // The team may have moved to plain files while we waited, and then these are no strays.
       const now = await workspace.authority();
       if (now.ref !== authority.ref) return;
+      const { StraySweep } = await import('./stray-sweep.ts');
       const sweep = new StraySweep(workspace, git, now);
       await sweep.run(new Map(due.map((key) => [key, versions.get(key)!])));
       for (const key of sweep.left) left.add(versions.get(key) ?? '');

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { fileVersion, readIfPresent, relativePath, statWithoutLinks } from '../files.ts';
+import { fileVersion, readIfPresent, relativePath, resolvePath, statWithoutLinks } from '../files.ts';
 import { GitRepository } from '../git/git-repository.ts';
 import { MissingError } from '../errors.ts';
 import { gitAuthority, type Authority } from './authority.ts';
@@ -49,6 +49,7 @@ export class Workspace {
   /** Stands in for the config's link while a plan that changes it is drawn up. */
   plannedLink: TeamLink | undefined;
   private readonly recover: WorkspaceParts['recover'];
+  private readonly privateRoot: string;
   private readonly foundFolder: TeamFolderName;
   private loaded: { version: string; config: SquadConfig } | undefined;
 
@@ -56,29 +57,30 @@ export class Workspace {
     this.root = root;
     this.foundFolder = folderName;
     this.teamPath = checkout ? relativePath(checkout.root, root) : '';
+    this.privateRoot = checkout ? path.join(checkout.mainRoot, this.teamPath) : root;
     this.git = checkout && new GitRepository(checkout);
-    this.controlDir = checkout ? path.join(checkout.commonDir, 'squad') : path.join(root, '.squad-journal');
+    this.controlDir = checkout ? resolvePath(checkout.commonDir, 'squad') : path.join(root, '.squad-journal');
     this.caller = caller;
     this.customBackend = backend;
     this.recover = recover;
-    this.lock = WriteLock.at(path.join(this.controlDir, 'lock'));
+    this.lock = WriteLock.at(resolvePath(this.controlDir, 'lock'));
     this.state = new TeamState(this);
   }
 
   get folderName(): TeamFolderName {
-    return this.foundFolder === '.ai-team' && !fs.existsSync(path.join(this.root, '.squad'))
+    return this.foundFolder === '.ai-team' && !fs.existsSync(resolvePath(this.root, '.squad'))
       ? '.ai-team'
       : '.squad';
   }
 
   /** The team's folder in this work tree. */
   get dir(): string {
-    return path.join(this.root, this.folderName);
+    return resolvePath(this.root, this.folderName);
   }
 
   /** The team's folder in the main checkout, where private keys are. */
   get privateDir(): string {
-    return this.git ? path.join(this.git.checkout.mainRoot, this.teamPath, this.folderName) : this.dir;
+    return resolvePath(this.privateRoot, this.folderName);
   }
 
   /** Throws if the file is damaged. */
@@ -86,7 +88,7 @@ export class Workspace {
     const file = `${this.folderName}/config.json`;
     const version = fileVersion(statWithoutLinks(this.root, file));
     if (this.loaded?.version !== version) {
-      this.loaded = { version, config: parseConfig(file, readIfPresent(path.join(this.root, file))) };
+      this.loaded = { version, config: parseConfig(file, readIfPresent(resolvePath(this.root, file))) };
     }
     return this.loaded.config;
   }
@@ -95,9 +97,9 @@ export class Workspace {
     return this.plannedLink ?? teamLinkOf(this.dir, this.config, this.privateDir);
   }
 
-  /** Exists while a plan is being applied, and after its process was killed. */
+  /** Holds a plan while it is being applied, and after its process was killed. */
   get pendingFile(): string {
-    return path.join(this.controlDir, 'pending');
+    return resolvePath(this.controlDir, 'pending');
   }
 
   requireGit(purpose: string): GitRepository {

@@ -1,15 +1,14 @@
 import type { Workspace } from '../backends/workspace.ts';
-import { ensureHooks } from '../hooks/ensure-hooks.ts';
 import { openWorkspace, type OpenOptions } from '../transaction/open-workspace.ts';
 import type { Plan } from '../transaction/plan.ts';
 import type { Command, Context, Report } from './command.ts';
 import { clearProgress, print, progress, styled, warn } from './output.ts';
 import type { ParsedArguments } from './parse-arguments.ts';
+import { allCommands } from './registry.ts';
+import { isTerminal, write } from './standard-streams.ts';
 
 /** These decide about hooks themselves, or may have just taken them away. */
 const MINDS_HOOKS = /^(hooks|init|upgrade|doctor|undo)\b/;
-import { allCommands } from './registry.ts';
-import { isTerminal, write } from './standard-streams.ts';
 
 export async function runCommand(command: Command, { args, options, rest }: ParsedArguments): Promise<void> {
   const [json, dryRun] = [options.json === true, options['dry-run'] === true];
@@ -51,7 +50,8 @@ export async function runCommand(command: Command, { args, options, rest }: Pars
   clearProgress();
   if (dryRun) await printPreview(plans, report || undefined, json);
   else if (report) printReport(report, json);
-  if (written && !command.hidden && !MINDS_HOOKS.test(command.name)) await ensureHooks(written);
+  if (written && !command.hidden && !MINDS_HOOKS.test(command.name))
+    await (await import('../hooks/ensure-hooks.ts')).ensureHooks(written);
   if (report?.exitCode) process.exitCode = report.exitCode;
 }
 

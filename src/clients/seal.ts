@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../sha256.ts';
 
 /**
  * Generated text carries a hash of itself. That tells our text from the user's, and edited from untouched,
@@ -10,7 +10,7 @@ const SEAL = /squad:generated:[0-9a-f]{12}/;
 /** Editors and formatters change white space, quotes and table rules unasked, so those do not count. */
 function sealFor(text: string): string {
   const essence = text.replace(SEAL, '').replace(/[\s'"-]+/g, '');
-  return `squad:generated:${createHash('sha256').update(essence).digest('hex').slice(0, 12)}`;
+  return `squad:generated:${sha256(essence).slice(0, 12)}`;
 }
 
 export function sealOf(text: string): string | undefined {

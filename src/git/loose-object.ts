@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { hasCode } from '../errors.ts';
-import { readIfPresent } from '../files.ts';
+import { readIfPresent, resolvePath } from '../files.ts';
 import type { GitObject, ObjectId, ObjectType } from './repository.ts';
 
 function headerOf(type: ObjectType, content: Buffer): Buffer {
@@ -35,12 +34,12 @@ export function readLooseObject(objectsDir: string, id: ObjectId): GitObject | u
  * file, which `git gc` removes.
  */
 export function writeLooseObject(objectsDir: string, id: ObjectId, type: ObjectType, content: Buffer): void {
-  const folder = path.join(objectsDir, id.slice(0, 2));
-  const file = path.join(folder, id.slice(2));
+  const folder = resolvePath(objectsDir, id.slice(0, 2));
+  const file = resolvePath(folder, id.slice(2));
   if (freshen(file)) return;
   // The objects folder's own mode reflects core.sharedRepository.
   const { mode } = fs.statSync(objectsDir);
-  const temporary = path.join(objectsDir, `tmp_obj_${process.pid}_${Math.random().toString(36).slice(2)}`);
+  const temporary = resolvePath(objectsDir, `tmp_obj_${process.pid}_${Math.random().toString(36).slice(2)}`);
   try {
     fs.writeFileSync(
       temporary,

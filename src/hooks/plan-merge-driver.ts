@@ -38,11 +38,11 @@ export async function planMergeDriver(draft: Draft, on: boolean, { allTeams = fa
     draft.workspace.requireGit('The merge driver').checkout.commonDir,
     'info/attributes',
   );
+  const top = teamPath && `/${escapeGlob(teamPath)}`;
   const linesFor = (folder: string): string[] =>
-    MERGED_BY_ENTRY.map(
-      (pattern) =>
-        `${JSON.stringify(path.posix.join('/', escapeGlob(teamPath), folder, pattern))}${ATTRIBUTE}\n`,
-    ).map((line) => Buffer.from(line).toString('latin1'));
+    MERGED_BY_ENTRY.map((pattern) => `${JSON.stringify(`${top}/${folder}/${pattern}`)}${ATTRIBUTE}\n`).map(
+      (line) => Buffer.from(line).toString('latin1'),
+    );
   const isDriverLine = (line: string): boolean => line.trimEnd().endsWith(`"${ATTRIBUTE}`);
 
   const before = draft.files.read(file)?.toString('latin1') ?? '';

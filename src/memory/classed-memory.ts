@@ -11,10 +11,9 @@ import { joinEntries, storedEntries } from './entry-bytes.ts';
 import { shortened } from './entry-text.ts';
 import { findEntry } from './find-entry.ts';
 import { formatFrontMatter, splitFrontMatter } from './front-matter.ts';
-import { isInboxKey } from './inbox.ts';
 import { classify, MEMORY_CLASSES, type MemoryClass } from './memory-classes.ts';
 import { idOf } from './memory-entries.ts';
-import { DIRECTIVES, POLICY_INBOX } from './memory-kinds.ts';
+import { DIRECTIVES, isInboxKey, POLICY_INBOX } from './memory-kinds.ts';
 import { eraseFromIndex } from './search/forget.ts';
 import type { Found } from './search/memory-index.ts';
 

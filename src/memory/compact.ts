@@ -3,7 +3,7 @@ import { fencedLines } from '../merge/fences.ts';
 import { namesGroup, namesPart } from '../merge/headings.ts';
 import { splitLines } from '../merge/lines.ts';
 import { archiveKeyOf } from '../merge/merge-archived.ts';
-import { plainText, withNewlinesOf } from '../text.ts';
+import { compareText, plainText, withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { unclearDateWarning } from './dates.ts';
 import { isStanding, saysSuperseded, supersededIds } from './decision-status.ts';
@@ -48,7 +48,7 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
     .sort(
       (a, b) =>
         a.rank - b.rank ||
-        (a.rank === FRAME ? b.position - a.position : a.entry.orderDate.localeCompare(b.entry.orderDate)),
+        (a.rank === FRAME ? b.position - a.position : compareText(a.entry.orderDate, b.entry.orderDate)),
     );
   for (const { entry, rank } of queue) {
     if (size <= budget) break;

@@ -1,5 +1,5 @@
 import { UsageError } from '../errors.ts';
-import { DAY_SPELLINGS, MONTHS } from '../merge/day-spellings.ts';
+import { DAY_SPELLINGS, hasYear, MONTHS } from '../merge/day-spellings.ts';
 import { plural } from '../text.ts';
 
 const UNIT_MS = { minute: 60_000, hour: 3_600_000, day: 86_400_000, week: 604_800_000 };
@@ -7,7 +7,11 @@ const SPELLINGS = DAY_SPELLINGS.map((spelling) => new RegExp(spelling, 'i'));
 
 /** The first date in `text`, as `YYYY-MM-DD`. A spelling such as 01/02/2031 is ambiguous, so it is no date. */
 export function findDay(text: string): string | undefined {
-  return SPELLINGS.map((spelling) => daysSpelt(spelling, text)).find((days) => days.length === 1)?.[0];
+  for (const spelling of hasYear(text) ? SPELLINGS : []) {
+    const days = daysSpelt(spelling, text);
+    if (days.length === 1) return days[0];
+  }
+  return undefined;
 }
 
 /** Says that the first of these entries whose only date is ambiguous counts as undated. */

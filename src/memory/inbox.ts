@@ -2,12 +2,6 @@ import { isBlank } from '../merge/lines.ts';
 import { contentStart, findSections } from '../merge/sections.ts';
 import { standsAlone } from './memory-entries.ts';
 
-export const INBOX = 'decisions/inbox';
-
-export function isInboxKey(key: string): boolean {
-  return /^decisions\/inbox\/(?:.+\/)?[^./][^/]*\.(?:md|markdown|txt)$/i.test(key);
-}
-
 /**
  * The heading that an inbox file needs in `decisions.md`, lest it read as part of the entry above; often none.
  * It depends on the file alone, so that clones which fold the same file write the same entry.

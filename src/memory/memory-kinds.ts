@@ -2,6 +2,7 @@ import { classOf } from '../backends/ownership.ts';
 
 export const DECISIONS = 'decisions.md';
 export const DIRECTIVES = 'directives.md';
+export const INBOX = 'decisions/inbox';
 /** Policies that nobody has approved yet. They can be found, and bind no one. */
 export const POLICY_INBOX = 'memory/policy-inbox';
 
@@ -46,4 +47,8 @@ export function isHistoryKey(key: string): boolean {
 /** What an agent keeps at the top of its history about the project, whatever its age. */
 export function isCoreContext(groupTitle: string): boolean {
   return /^(?:(?:core|project) context|project learnings|standing )/i.test(groupTitle);
+}
+
+export function isInboxKey(key: string): boolean {
+  return /^decisions\/inbox\/(?:.+\/)?[^./][^/]*\.(?:md|markdown|txt)$/i.test(key);
 }

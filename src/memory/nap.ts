@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import type { Snapshot } from '../backends/snapshot.ts';
 import { entryIdentity } from '../merge/entries.ts';
 import { defineOperation } from '../operation.ts';
 import { plainText, plural } from '../text.ts';
@@ -9,8 +8,9 @@ import { planCompaction, type Move } from './compact.ts';
 import { requireDurableMoves } from './durability.ts';
 import { joinEntries, storedEntries } from './entry-bytes.ts';
 import { withEntry } from './entry-text.ts';
-import { INBOX, inboxHeading, isInboxKey } from './inbox.ts';
-import { DECISIONS, isHistoryKey } from './memory-kinds.ts';
+import { inboxHeading } from './inbox.ts';
+import { DECISIONS } from './memory-kinds.ts';
+import { budgets, inboxKeys } from './nap-due.ts';
 
 export interface NapResult {
   /** The inbox files that were folded into `decisions.md`. */
@@ -18,28 +18,6 @@ export interface NapResult {
   moves: Move[];
   /** New files in the work tree, which belong in the same commit as the files that were shortened. */
   untracked: string[];
-}
-
-const [DECISIONS_BYTES, HISTORY_BYTES] = [20_000, 12_000];
-
-async function budgets(snapshot: Snapshot): Promise<[key: string, bytes: number][]> {
-  const histories = (await snapshot.files('agents')).filter(({ key }) => isHistoryKey(key));
-  return [
-    [DECISIONS, DECISIONS_BYTES],
-    ...histories.map(({ key }): [string, number] => [key, HISTORY_BYTES]),
-  ];
-}
-
-async function inboxKeys(snapshot: Snapshot): Promise<string[]> {
-  return (await snapshot.files(INBOX)).map(({ key }) => key).filter(isInboxKey);
-}
-
-/** Whether the inbox holds a file, or `decisions.md` or a history is over its budget. */
-export async function napIsDue(snapshot: Snapshot): Promise<boolean> {
-  const isOver = async ([key, bytes]: [string, number]): Promise<boolean> =>
-    ((await snapshot.read(key))?.length ?? 0) > bytes;
-  if ((await inboxKeys(snapshot)).length > 0 || (await isOver([DECISIONS, DECISIONS_BYTES]))) return true;
-  return (await Promise.all((await budgets(snapshot)).map(isOver))).includes(true);
 }
 
 /** Stored text only moves, so there is nothing new to screen. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Snapshot } from '../backends/snapshot.ts';
 import { MissingError } from '../errors.ts';
-import { oneLine, plainText } from '../text.ts';
+import { compareText, oneLine, plainText } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { ageOf } from './dates.ts';
 import { formatFrontMatter, frontMatterField, splitFrontMatter } from './front-matter.ts';
@@ -38,7 +38,7 @@ export async function readWaiting(snapshot: Snapshot): Promise<Waiting[]> {
       };
     }),
   );
-  return items.sort((a, b) => a.since.localeCompare(b.since));
+  return items.sort((a, b) => compareText(a.since, b.since));
 }
 
 /** Asking the same person for the same thing again gives the first request, which keeps its age. */

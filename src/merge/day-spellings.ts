@@ -12,7 +12,17 @@ export const DAY_SPELLINGS = [
   String.raw`(?<![\d.])(?<first>\d\d?)[-/.](?<second>\d\d?)[-/.](?<year>(?:19|20)\d\d)(?!\d)`,
 ];
 
-/** Any of them, or a day that an agent left open, as in `2031-04-XX`. */
-export const ANY_DAY = [String.raw`\d{4}-\d\d-[\dX]{2}`, ...DAY_SPELLINGS]
-  .join('|')
-  .replace(/\(\?<\w+>/g, '(?:');
+/** Agents sometimes leave the day open, as in `2031-04-XX`. */
+const USUAL_DAY = String.raw`\d{4}-\d\d-[\dX]{2}`;
+const OTHER_DAY = DAY_SPELLINGS.join('|').replace(/\(\?<\w+>/g, '(?:');
+
+/** Every spelling has one. The spellings take milliseconds to compile, so this is asked first. */
+export function hasYear(text: string): boolean {
+  return /\d{4}/.test(text);
+}
+
+/** Tells whether a text has a day, in any spelling, after the pattern `lead`. */
+export function dayTest(lead = ''): (text: string) => boolean {
+  const [usual, other] = [USUAL_DAY, OTHER_DAY].map((day) => new RegExp(`${lead}(?:${day})`, 'i'));
+  return (text) => usual!.test(text) || (hasYear(text) && other!.test(text));
+}

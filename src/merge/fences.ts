@@ -23,9 +23,12 @@ export function fencedLines(lines: string[]): Uint8Array {
   return fenced;
 }
 
+const MARKER = /^ {0,3}(`{3,}|~{3,})/;
+
 function parseMarker(line: string): Marker | undefined {
-  const [lead, run] = /^ {0,3}(`{3,}|~{3,})/.exec(line) ?? [];
-  if (!lead || !run) return undefined;
+  const match = MARKER.exec(line);
+  if (!match) return undefined;
+  const [lead, run = ''] = match;
   const rest = line.slice(lead.length);
   const symbol = run.charAt(0);
   return symbol === '`' && rest.includes('`')

@@ -1,4 +1,4 @@
-import { ANY_DAY } from './day-spellings.ts';
+import { dayTest } from './day-spellings.ts';
 import { trimLineEnd } from './lines.ts';
 
 export interface Heading {
@@ -12,22 +12,23 @@ const HASHES = /^\uFEFF?(#{1,6})(?:[ \t]|\xc2?\xa0)[ \t]*/;
 export const LOOSE_HASHES = /^ {0,3}(#{2,3})[ \t]*(?=\d{4}-\d\d-\d\d)/;
 
 export function parseHeading(line: string): Heading | undefined {
+  if (!line.includes('#')) return undefined;
   const [lead, hashes] = HASHES.exec(line) ?? LOOSE_HASHES.exec(line) ?? [];
   if (!lead || !hashes) return undefined;
   const title = trimLineEnd(line.slice(lead.length));
   return title ? { level: hashes.length, title } : undefined;
 }
 
-const DAY = new RegExp(ANY_DAY, 'i');
-const DAY_FIRST = new RegExp(`^[[(*]{0,2}(?:${ANY_DAY})`, 'i');
+const hasDay = dayTest();
+const startsWithDay = dayTest('^[[(*]{0,2}');
 
 export function hasDate({ title }: Heading): boolean {
-  return DAY.test(title);
+  return hasDay(title);
 }
 
 /** `### 2031-04-05: title` and `# Decision: title` start an entry wherever they stand. */
 export function announcesEntry({ level, title }: Heading): boolean {
-  return (level <= 3 && DAY_FIRST.test(title)) || (level === 1 && /^decision ?:/i.test(title));
+  return (level <= 3 && startsWithDay(title)) || (level === 1 && /^decision ?:/i.test(title));
 }
 
 const GROUP =

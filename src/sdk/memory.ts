@@ -7,6 +7,7 @@ export { log, type LogEntry } from '../memory/history/log.ts';
 export { readStateAt, restoreState } from '../memory/history/past-state.ts';
 export { classify as classifyMemory, type MemoryClass } from '../memory/memory-classes.ts';
 export { memoryEntries, type MemoryEntry } from '../memory/memory-entries.ts';
-export { nap, napIsDue, type NapResult } from '../memory/nap.ts';
+export { napIsDue } from '../memory/nap-due.ts';
+export { nap, type NapResult } from '../memory/nap.ts';
 export { search, type SearchHit } from '../memory/search.ts';
 export { listSkills, type Skill } from '../memory/skills.ts';

@@ -1,5 +1,6 @@
 import { fencedLines } from '../merge/fences.ts';
 import { parseHeading } from '../merge/headings.ts';
+import { splitLines } from '../merge/lines.ts';
 import { oneLine } from '../team/markdown/lines.ts';
 import { newlineOf } from '../text.ts';
 
@@ -14,7 +15,7 @@ export function splitHistory(history: Buffer, source: string, time: string): Buf
   // Latin-1 maps bytes to characters one to one, so lines that are not UTF-8 keep their bytes.
   const text = history.toString('latin1').replace(/^\xef\xbb\xbf/, '');
   const newline = newlineOf(text);
-  const lines = (text === '' || text.endsWith('\n') ? text : text + newline).split(/(?<=\n)/);
+  const lines = splitLines(text === '' || text.endsWith('\n') ? text : text + newline);
   const fenced = fencedLines(lines);
   const portable: string[] = [];
   const project: string[] = [];

@@ -1,5 +1,4 @@
-import * as path from 'node:path';
-import { relativePath } from '../files.ts';
+import { relativePath, resolvePath } from '../files.ts';
 import { treeOf } from '../git/commit.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import { commitOnBranch, readIndex, updateIndex } from '../git/user-branch.ts';
@@ -14,7 +13,7 @@ export async function applyCommit(
   { message, signed, head, index }: CommitEdit,
 ): Promise<void> {
   const inRepository = (edit: FileEdit): string =>
-    relativePath(git.checkout.root, path.resolve(root, edit.path));
+    relativePath(git.checkout.root, resolvePath(root, edit.path));
 
   /** A path that no longer holds what the plan saw is done already, or is the user's again. */
   const entriesFor = async (

@@ -6,7 +6,8 @@ import { MARKER_KEY } from '../backends/marker.ts';
 import type { Snapshot } from '../backends/snapshot.ts';
 import type { StateBackend } from '../backends/state-backend.ts';
 import { BusyError, MissingError } from '../errors.ts';
-import { readIfPresent, removeFile, stageFile, statOf } from '../files.ts';
+import { readIfPresent, removeFile, resolvePath, stageFile, statOf } from '../files.ts';
+import { setLocalConfig } from '../git/git-config.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import type { RefName } from '../git/repository.ts';
 import { sameBytes } from '../text.ts';
@@ -34,16 +35,13 @@ export async function applyPlan(site: Site, plan: Plan): Promise<string[]> {
       if (edit.after)
         staged.set(
           edit,
-          stageFile(path.resolve(site.root, edit.path), edit.after, { mode: edit.mode?.after }),
+          stageFile(resolvePath(site.root, edit.path), edit.after, { mode: edit.mode?.after }),
         );
     }
     await applyRefs(site, plan);
     for (const ref of new Set(plan.state.map((edit) => edit.ref))) await applyState(site, plan, ref);
     if (plan.move) await verifyCopies(site, plan);
-    for (const { key, after } of plan.gitConfig) {
-      if (after === undefined) await site.git?.try(['config', '--local', '--unset-all', '--', key]);
-      else await site.git?.run(['config', '--local', '--replace-all', '--', key, after]);
-    }
+    for (const { key, after } of plan.gitConfig) if (site.git) await setLocalConfig(site.git, key, after);
     const inOrder = plan.files.toSorted((a, b) => Number(!a.after) - Number(!b.after));
     const skipped = inOrder.filter((edit) => !applyFile(site, edit, staged)).map((edit) => edit.path);
     if (plan.commit && site.git) await applyCommit(site.git, site.root, plan.commit);
@@ -87,7 +85,7 @@ async function verifyCopies({ git }: Site, { state }: Plan): Promise<void> {
 }
 
 function applyFile({ root, git }: Site, edit: FileEdit, staged: Map<FileEdit, string>): boolean {
-  const file = path.resolve(root, edit.path);
+  const file = resolvePath(root, edit.path);
   const current = statOf(file)?.isDirectory() ? undefined : readIfPresent(file);
   const untouched = sameBytes(current, edit.before) || sameBytes(current, edit.after);
   if (!untouched && !edit.key) return false;

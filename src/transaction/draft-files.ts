@@ -5,7 +5,15 @@ import type { Key } from '../backends/key.ts';
 import { OverlaySnapshot } from '../backends/overlay-snapshot.ts';
 import type { Snapshot } from '../backends/snapshot.ts';
 import { RefusedError } from '../errors.ts';
-import { filesBelow, isInside, relativePath, statOf, statWithoutLinks, unlessMissing } from '../files.ts';
+import {
+  filesBelow,
+  isInside,
+  relativePath,
+  resolvePath,
+  statOf,
+  statWithoutLinks,
+  unlessMissing,
+} from '../files.ts';
 import { MAX_VALUE_BYTES } from '../limits.ts';
 import { sameBytes, toBytes, type Content } from '../text.ts';
 import type { FileEdit } from './plan.ts';
@@ -110,7 +118,7 @@ export class DraftFiles {
   }
 
   private resolve(file: string): string {
-    const absolute = path.resolve(this.root, file);
+    const absolute = resolvePath(this.root, file);
     const relative = relativePath(this.root, absolute);
     if (/^\.(squad|ai-team)(\/|$)/.test(relative)) {
       statWithoutLinks(this.root, relative);

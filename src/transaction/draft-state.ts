@@ -1,10 +1,10 @@
-import * as path from 'node:path';
 import { parseKey, type Key } from '../backends/key.ts';
 import { OverlaySnapshot } from '../backends/overlay-snapshot.ts';
 import { Snapshot, type Child, type StoredFile } from '../backends/snapshot.ts';
 import { appended } from '../backends/state-backend.ts';
 import type { TeamRoutes } from '../backends/team-routes.ts';
 import { privateIgnoreFile } from '../backends/team-state.ts';
+import { resolvePath } from '../files.ts';
 import { toBytes, type Content } from '../text.ts';
 import type { DraftFiles } from './draft-files.ts';
 
@@ -59,10 +59,10 @@ export class DraftState extends Snapshot {
     const folder = this.routes.folderToWrite(key);
     this.written.set(key, content);
     if (!folder) return this.memory.set(key, content);
-    if (!content) return this.draftFiles.remove(path.join(folder, key));
-    this.draftFiles.write(path.join(folder, key), content);
+    if (!content) return this.draftFiles.remove(resolvePath(folder, key));
+    this.draftFiles.write(resolvePath(folder, key), content);
     const ignoreFile = privateIgnoreFile(key);
-    if (ignoreFile && !this.draftFiles.read(path.join(folder, ignoreFile)))
-      this.draftFiles.write(path.join(folder, ignoreFile), '*\n');
+    if (ignoreFile && !this.draftFiles.read(resolvePath(folder, ignoreFile)))
+      this.draftFiles.write(resolvePath(folder, ignoreFile), '*\n');
   }
 }

@@ -1,4 +1,3 @@
-import * as path from 'node:path';
 import type { Authority } from '../backends/authority.ts';
 import type { Key } from '../backends/key.ts';
 import type { TeamLink } from '../backends/linked-team.ts';
@@ -10,7 +9,7 @@ import { TeamRoutes } from '../backends/team-routes.ts';
 import { TreeSnapshot } from '../backends/tree-snapshot.ts';
 import type { Workspace } from '../backends/workspace.ts';
 import { MissingError } from '../errors.ts';
-import { isInside, relativePath } from '../files.ts';
+import { isInside, relativePath, resolvePath } from '../files.ts';
 import type { GitConfig } from '../git/git-config.ts';
 import type { ObjectId, RefName, RefUpdate } from '../git/repository.ts';
 import { formatJson, parseJson, sameBytes, withNewlinesOf } from '../text.ts';
@@ -140,15 +139,15 @@ export class Draft {
     const routes = new TeamRoutes(
       this.workspace,
       this.authority,
-      path.join(this.workspace.root, this.folderName),
+      resolvePath(this.workspace.root, this.folderName),
     );
     return new DraftState(routes, this.files, this.memory);
   }
 
   private memoryKeyOf(file: string): Key | undefined {
     const { root, dir, privateDir } = this.workspace;
-    const absolute = path.resolve(root, file);
-    const folder = [path.join(root, this.folderName), dir, privateDir].find((candidate) =>
+    const absolute = resolvePath(root, file);
+    const folder = [resolvePath(root, this.folderName), dir, privateDir].find((candidate) =>
       isInside(candidate, absolute),
     );
     const key = folder && (relativePath(folder, absolute) as Key);

@@ -2,7 +2,6 @@ import { locateAt, locateTeam } from '../backends/locate-team.ts';
 import type { StateBackend } from '../backends/state-backend.ts';
 import { Workspace, type Caller } from '../backends/workspace.ts';
 import { MissingError } from '../errors.ts';
-import { recoverPlan } from './execute-plan.ts';
 import type { Plan } from './plan.ts';
 
 export interface OpenOptions extends Partial<Caller> {
@@ -43,7 +42,7 @@ export async function openWorkspace({
       ...caller,
     },
     backend,
-    recover: recoverPlan,
+    recover: async (interrupted) => (await import('./execute-plan.ts')).recoverPlan(interrupted),
   });
   planListeners.set(workspace, onPlan);
   await workspace.settle();

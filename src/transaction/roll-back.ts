@@ -1,6 +1,5 @@
-import * as path from 'node:path';
 import { TreeSnapshot } from '../backends/tree-snapshot.ts';
-import { readIfPresent, statOf } from '../files.ts';
+import { readIfPresent, resolvePath, statOf } from '../files.ts';
 import { readCommit } from '../git/commit.ts';
 import type { RefName, RefUpdate } from '../git/repository.ts';
 import { sameBytes } from '../text.ts';
@@ -13,7 +12,7 @@ export async function rollBack(site: Site, plan: Plan): Promise<void> {
   const { git, root } = site;
   const back = reversedPlan(plan);
   const files = back.files.filter((edit) => {
-    const file = path.resolve(root, edit.path);
+    const file = resolvePath(root, edit.path);
     return !statOf(file)?.isDirectory() && !sameBytes(readIfPresent(file), edit.after);
   });
   // Files first: memory must be back in place before the commit that holds its copy goes.

@@ -1,12 +1,11 @@
-import * as path from 'node:path';
-import { relativePath } from '../files.ts';
+import { relativePath, resolvePath } from '../files.ts';
 import { ignoredAmong } from '../git/user-branch.ts';
 import { plainText } from '../text.ts';
 import type { Draft } from './draft.ts';
 
 /** A path from the folder that holds the team, as git names it. */
 export function inRepository({ workspace }: Draft, file: string): string {
-  return relativePath(workspace.git?.checkout.root ?? workspace.root, path.resolve(workspace.root, file));
+  return relativePath(workspace.git?.checkout.root ?? workspace.root, resolvePath(workspace.root, file));
 }
 
 /** Those of `files` that git ignores by a rule that the draft keeps. */

@@ -34,7 +34,7 @@ export const undo = defineOperation(z.object({ id: z.optional(z.string()) }), (w
       );
     const { name, entry } = found;
     if (entry.undone) throw new RefusedError(`${entry.id} is undone already. See "squad undo --list".`);
-    const plan = new Journal(workspace.controlDir).plan(name);
+    const plan = new Journal(workspace).plan(name);
     await change(
       workspace,
       { message: `Undo: ${entry.message}`, undoes: entry.id, allowSecret: true },
@@ -52,12 +52,12 @@ export const undo = defineOperation(z.object({ id: z.optional(z.string()) }), (w
   return workspace.caller.dryRun ? run() : workspace.exclusive(run);
 });
 
-function history({ controlDir, root }: Workspace): { name: string; entry: UndoEntry }[] {
-  const journal = new Journal(controlDir);
+function history(workspace: Workspace): { name: string; entry: UndoEntry }[] {
+  const journal = new Journal(workspace);
   const undone = new Set<string | undefined>();
   return journal.names().flatMap((name) => {
     const stored = journal.entry(name);
-    if (!stored.undoable || journal.rootOf(stored) !== root) return [];
+    if (!stored.undoable || journal.rootOf(stored) !== workspace.root) return [];
     const { id, time, command, message, undoes } = stored;
     if (!undone.has(id)) undone.add(undoes);
     return [{ name, entry: { id, time, command, message, undoes, undone: undone.has(id) } }];

@@ -3,6 +3,7 @@ import * as path from 'node:path';
 import type { BackendName } from '../backends/backend-name.ts';
 import { TreeSnapshot } from '../backends/tree-snapshot.ts';
 import { findEntry, folderId } from '../git/tree.ts';
+import { splitLines } from '../merge/lines.ts';
 import { newlineOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { inRepository, stillIgnored } from '../transaction/still-ignored.ts';
@@ -77,8 +78,10 @@ function editRules(draft: Draft, file: string, { add, remove }: { add: string[];
       .trim()
       .replace(/\s+/g, ' ')
       .replace(/^\/|\/$/g, '');
-  const kept = text.split(/(?<=\n)/).filter((line) => !remove.some((rule) => bare(rule) === bare(line)));
-  const missing = add.filter((rule) => !kept.some((line) => bare(line) === bare(rule)));
+  const unwanted = new Set(remove.map(bare));
+  const kept = splitLines(text).filter((line) => !unwanted.has(bare(line)));
+  const present = new Set(kept.map(bare));
+  const missing = add.filter((rule) => !present.has(bare(rule)));
   const newline = newlineOf(text);
   let result = kept.join('');
   if (missing.length > 0)

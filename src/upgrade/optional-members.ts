@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { MissingError, RefusedError, UsageError } from '../errors.ts';
 import { defineOperation } from '../operation.ts';
 import { packagePath } from '../package-path.ts';
-import { sha256 } from '../team/casting/managed.ts';
+import { sha256 } from '../sha256.ts';
 import { charterKey, parseCharter } from '../team/charter.ts';
 import { refuseIfGenerated } from '../team/generated.ts';
 import { editableText, editDocument } from '../team/markdown/edit.ts';

@@ -1,4 +1,5 @@
 import { capabilitiesIn } from '../clients/agents.ts';
+import { compareText } from '../text.ts';
 
 const VERSION_TEXT = String.raw`\d+\.\d+\.\d+(?:[-+][\w.+-]*\w)?`;
 
@@ -47,9 +48,13 @@ function withCapabilities(coordinator: string, block: string | undefined): strin
 /** By the rules of semantic versions: a prerelease comes before its release. */
 export function isNewer(version: string, than: string): boolean {
   const [[core, prerelease], [otherCore, otherPrerelease]] = [partsOf(version), partsOf(than)];
-  const compare = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+  const compare = (a: string, b: string): number => compareText(padded(a), padded(b));
   if (core !== otherCore) return compare(core, otherCore) > 0;
   return otherPrerelease !== '' && (prerelease === '' || compare(prerelease, otherPrerelease) > 0);
+}
+
+function padded(numbers: string): string {
+  return numbers.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
 }
 
 function partsOf(version: string): [string, string] {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { listStrays } from '../backends/strays.ts';
 import { TeamRoutes } from '../backends/team-routes.ts';
-import { napIsDue } from '../memory/nap.ts';
+import { napIsDue } from '../memory/nap-due.ts';
 import { readWaiting, type Waiting } from '../memory/waiting.ts';
 import { defineOperation } from '../operation.ts';
 import { readConflicts, type OpenConflict } from '../sync/conflicts.ts';

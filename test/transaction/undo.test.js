@@ -66,14 +66,12 @@ test('undo refuses to overwrite a later edit', () => {
   expect(box.read('.squad/routing.md')).toBe('second\n');
 });
 
-test('the journal is a git pack that no ref reaches', () => {
+test('what the journal holds is in no git object', () => {
   const box = teamRepository('local', { '.gitignore': '.squad/.scratch/\n' });
   box.squad('state', 'write', '.scratch/note.md', { input: 'only in the journal\n' });
   const id = box.git('hash-object', '.squad/.scratch/note.md');
   expect(box.run('git', ['cat-file', '-e', id]).status).not.toBe(0);
-  const pack = Object.keys(box.fingerprint({ withGitDir: true })).findLast((file) =>
-    /squad\/journal\/.*\.pack$/.test(file),
+  expect(box.run('grep', ['-rl', 'only in the journal', '.git']).stdout).toMatch(
+    /^\.git\/squad\/journal\/[\w-]+\n$/,
   );
-  box.run('sh', ['-c', `git unpack-objects < ${pack}`]);
-  expect(box.git('cat-file', '-p', id)).toBe('only in the journal');
 });

@@ -1,7 +1,6 @@
 import { describeWaiting } from '../../memory/waiting.ts';
 import type { SyncStatus } from '../../sync/sync-status.ts';
-import { oneLine, plural } from '../../text.ts';
-import { some } from '../../upgrade/doctor/finding.ts';
+import { oneLine, plural, some } from '../../text.ts';
 import { status, type Status } from '../../upgrade/status.ts';
 import { defineCommand } from '../command.ts';
 import { table } from '../output.ts';

@@ -5,9 +5,9 @@ import type { Snapshot } from '../../backends/snapshot.ts';
 import { diffEntries } from '../../merge/diff-entries.ts';
 import { entryIdentity, type Entry } from '../../merge/entries.ts';
 import { plainText, sameBytes } from '../../text.ts';
-import { inboxHeading, isInboxKey } from '../inbox.ts';
+import { inboxHeading } from '../inbox.ts';
 import { authorOf } from '../memory-entries.ts';
-import { agentOfKey } from '../memory-kinds.ts';
+import { agentOfKey, isInboxKey } from '../memory-kinds.ts';
 import { takeOutMoves, without, type TextVersions } from './moved-entries.ts';
 
 /** What happened to one entry. A file that is not Markdown counts as one entry. */

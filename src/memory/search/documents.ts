@@ -5,9 +5,9 @@ import { findDay } from '../dates.ts';
 import { isStanding, saysSuperseded, supersededIds } from '../decision-status.ts';
 import { fieldReader, shortened } from '../entry-text.ts';
 import { frontMatterField } from '../front-matter.ts';
-import { inboxHeading, isInboxKey } from '../inbox.ts';
+import { inboxHeading } from '../inbox.ts';
 import { authorOf, idOf, memoryEntries, type MemoryEntry } from '../memory-entries.ts';
-import { agentOfKey, isCoreContext, isHistoryKey, isLogKind } from '../memory-kinds.ts';
+import { agentOfKey, isCoreContext, isHistoryKey, isInboxKey, isLogKind } from '../memory-kinds.ts';
 import { describeSkill } from '../skills.ts';
 import type { Source } from './sources.ts';
 

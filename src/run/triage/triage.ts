@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import type { Workspace } from '../../backends/workspace.ts';
 import { listing, messageOf, ProcessError } from '../../errors.ts';
-import { formatNap, nap, napIsDue } from '../../memory/nap.ts';
+import { napIsDue } from '../../memory/nap-due.ts';
+import { formatNap, nap } from '../../memory/nap.ts';
 import { defineOperation } from '../../operation.ts';
 import { plural } from '../../text.ts';
 import { chooseAgentCli } from '../choose-agent-cli.ts';

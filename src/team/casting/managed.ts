@@ -1,5 +1,6 @@
-import { createHash, randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
+import { randomHex } from '../../random-hex.ts';
+import { sha256 } from '../../sha256.ts';
 import { formatJson } from '../../text.ts';
 
 export const CASTING_KEYS = {
@@ -62,13 +63,10 @@ export interface Cast {
   revision: number;
 }
 
-export function sha256(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
-}
-
 /** The three files of the revision after `cast`'s. They are only valid together. */
 export function formatNextRevision(cast: Cast, now: string): Record<CastingFile, string> {
-  const transaction = { transaction_id: randomUUID(), registry_revision: cast.revision + 1 };
+  const uuid = `${randomHex(8)}-${randomHex(4)}-4${randomHex(3)}-8${randomHex(3)}-${randomHex(12)}`;
+  const transaction = { transaction_id: uuid, registry_revision: cast.revision + 1 };
   const registry = formatJson({
     schema: PROVENANCE_SCHEMA,
     schema_version: 1,

@@ -1,5 +1,6 @@
 import * as path from 'node:path';
 import { listing, RefusedError } from '../../errors.ts';
+import { sha256 } from '../../sha256.ts';
 import { formatJson, problemsOf } from '../../text.ts';
 import type { Draft } from '../../transaction/draft.ts';
 import { folded } from './evidence.ts';
@@ -8,7 +9,6 @@ import {
   castRecordSchema,
   formatNextRevision,
   isAgentId,
-  sha256,
   type Cast,
   type CastAgents,
   type CastingFile,

@@ -1,18 +1,12 @@
 import type { Snapshot } from '../../backends/snapshot.ts';
 import { messageOf } from '../../errors.ts';
+import { sha256 } from '../../sha256.ts';
 import { plainText } from '../../text.ts';
 import { convertHistory } from './convert-history.ts';
 import { convertRegistry, registryEntries } from './convert-registry.ts';
 import { isFields, proven, Unproven, type Fields } from './evidence.ts';
 import { readIdentities } from './identities.ts';
-import {
-  CASTING_KEYS,
-  castRecordSchema,
-  sha256,
-  type Cast,
-  type CastHistory,
-  type CastingFile,
-} from './managed.ts';
+import { CASTING_KEYS, castRecordSchema, type Cast, type CastHistory, type CastingFile } from './managed.ts';
 
 export type CastingFiles = Record<CastingFile, Buffer | undefined>;
 

@@ -6,12 +6,12 @@ import type { Workspace } from '../../backends/workspace.ts';
 import { configuredMcpServers, hostsOf } from '../../clients/mcp-servers.ts';
 import { hasCode } from '../../errors.ts';
 import { findProgram } from '../../find-program.ts';
-import { plainText } from '../../text.ts';
+import { plainText, some } from '../../text.ts';
 import { VERSION } from '../../version.ts';
 import { planGitRules } from '../git-rules.ts';
 import { readInstalled } from '../install-record.ts';
 import { currentBackend } from '../install.ts';
-import { advice, error, RUN_FIX, RUN_UPGRADE, some, trialDraft, type Problem } from './finding.ts';
+import { advice, error, RUN_FIX, RUN_UPGRADE, trialDraft, type Problem } from './finding.ts';
 
 export async function* checkConfig({ config, link, folderName }: Workspace): AsyncIterable<Problem> {
   if (folderName === '.ai-team')

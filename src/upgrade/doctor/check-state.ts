@@ -7,8 +7,8 @@ import { checkHooks } from '../../hooks/check-hooks.ts';
 import { findMemoryConflicts, predatesMove } from '../../hooks/memory-conflicts.ts';
 import { readConflicts } from '../../sync/conflicts.ts';
 import { syncStatus } from '../../sync/sync-status.ts';
-import { plural } from '../../text.ts';
-import { advice, error, RUN_FIX, RUN_UPGRADE, some, type Problem } from './finding.ts';
+import { plural, some } from '../../text.ts';
+import { advice, error, RUN_FIX, RUN_UPGRADE, type Problem } from './finding.ts';
 
 /** The files that a move to a git backend, arriving from a teammate, has left in conflict or is held up by. */
 export async function* checkMemoryFiles(workspace: Workspace): AsyncIterable<Problem> {

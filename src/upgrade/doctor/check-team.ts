@@ -5,8 +5,8 @@ import { readCasting } from '../../team/casting/index.ts';
 import { charterKey } from '../../team/charter.ts';
 import { findMember, readRoster, rosterEntries } from '../../team/roster.ts';
 import { readRouting } from '../../team/routing.ts';
-import { plainText, slugify } from '../../text.ts';
-import { advice, error, RUN_FIX, some, trialDraft, type Problem } from './finding.ts';
+import { plainText, slugify, some } from '../../text.ts';
+import { advice, error, RUN_FIX, trialDraft, type Problem } from './finding.ts';
 
 /** Words in an owner's cell that name no one member. */
 const NOBODY_IN_PARTICULAR =

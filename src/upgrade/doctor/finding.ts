@@ -29,11 +29,6 @@ export function advice(problem: string, remedy: string, repair?: Repair): Proble
   return { severity: 'advice', problem, remedy, repair };
 }
 
-/** The first few of a list that may be long. */
-export function some(items: readonly string[], shown = 5): string {
-  return items.slice(0, shown).join(', ') + (items.length > shown ? ` and ${items.length - shown} more` : '');
-}
-
 /** A draft that is never applied, to see what a step would change. Reading through it takes no strays in. */
 export async function trialDraft(workspace: Workspace): Promise<Draft> {
   return new Draft(workspace, await workspace.authority());
