@@ -37,5 +37,6 @@ export async function connect(cwd, [command, ...args], env = process.env) {
     server.kill();
     await once(server, 'close');
   }
-  return { pid: server.pid, attempt, call, close };
+  const tools = async () => (await request('tools/list', {})).result.tools.map(({ name }) => name);
+  return { pid: server.pid, attempt, call, tools, close };
 }
