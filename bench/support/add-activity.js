@@ -16,7 +16,7 @@ export function addActivity(root, { agents, keys }) {
   for (const [index, name] of fs.readdirSync(join(root, '.squad/orchestration-log')).entries())
     add(
       `orchestration-log/${name}`,
-      `\n**Agent routed:** Agent${index % agents}\n**Token usage:** ${index} in / 34 out — $0.25\n`,
+      `\n${index % 2 ? `**Agent routed:** Agent${index % agents}\n` : ''}**Token usage:** ${index} in / 34 out — $0.25\n`,
     );
   for (let index = 0; index < keys / 100; index++) {
     add(`skills/skill-${index}/SKILL.md`, `---\ndescription: ${words(8)}\n---\n${words(200)}\n`);

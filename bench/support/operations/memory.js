@@ -1,12 +1,26 @@
 import { entry, words } from '../generate-team.js';
 import { after, fresh, helper, KEY as key, only, QUERY as query, row, undone } from './row.js';
 
-const [at, wisdom, gone] = ['2037-01-01', 'identity/wisdom.md', 'identity/gone.md'];
+const [wisdom, gone] = ['identity/wisdom.md', 'identity/gone.md'];
 const writing = (target) => () => ({ key: target, content: entry() });
 const appended = (squad) => squad.appendState(writing(key)());
 const decided = async (squad) => (await squad.decide({ title: fresh(), by: 'Agent1', why: words(20) })).id;
 const conflicted = (squad) =>
   squad.writeState({ key: `conflicts/${Date.now()}.json`, content: JSON.stringify({ key, title: fresh() }) });
+async function earlierRevision(squad) {
+  await appended(squad);
+  return `${(await squad.workspace.authority()).ref ?? 'HEAD'}~1`;
+}
+const inThePast = (action, sdk, mcp) =>
+  after(
+    earlierRevision,
+    row(
+      (at) => `state ${action} ${key} --at ${at}`,
+      sdk,
+      mcp,
+      (at) => ({ key, at }),
+    ),
+  );
 const notes = (operation) => only(['two-layer'], operation);
 
 export const memory = {
@@ -26,8 +40,8 @@ export const memory = {
     (squad) => squad.writeState(writing(gone)()),
     row(`state delete ${gone}`, 'deleteState', 'squad_state_delete', { key: gone }),
   ),
-  'state read --at': row(`state read ${key} --at ${at}`, 'readStateAt', 'squad_state_read_at', { key, at }),
-  'state restore': row(`state restore ${key} --at ${at}`, 'restoreState', 'squad_state_restore', { key, at }),
+  'state read --at': inThePast('read', 'readStateAt', 'squad_state_read_at'),
+  'state restore': inThePast('restore', 'restoreState', 'squad_state_restore'),
   'state health': row(null, null, 'squad_state_health'),
   decide: row(
     () => ['decide', fresh(), '--by', 'Agent1', '--why', words(20)],
