@@ -71,18 +71,38 @@ export function revisersOf(
   lockouts: readonly Lockout[],
   suited: readonly Member[] = [],
 ): Member[] {
-  const [agents, lead] = [workingAgents(roster), leadOf(roster)];
-  const roleOf = ({ role }: Member): string => roleIdOf(role) ?? role.toLowerCase();
-  const authorRoles = roster.filter((member) => isLockedOut(lockouts, member)).map(roleOf);
+  const { agents, roles, fallbacks } = staffOf(roster);
+  const authorRoles = new Set(lockouts.map(({ author }) => roles.get(author)));
+  const involved = new Set(lockouts.flatMap(({ author, by }) => [author, by]));
   const ranked = [
     ...suited.filter((member) => member.kind === 'agent' && !isSupport(member)),
-    ...agents.filter((agent) => authorRoles.includes(roleOf(agent))),
-    ...agents.filter((agent) => ['developer', 'backend', 'frontend'].includes(roleOf(agent))),
-    ...agents.filter((agent) => agent === lead),
+    ...agents.filter(({ name }) => authorRoles.has(roles.get(name))),
+    ...fallbacks,
   ];
-  return [...new Set(ranked)].filter(
-    (member) => !lockouts.some(({ author, by }) => [author, by].includes(member.name)),
-  );
+  return [...new Set(ranked)].filter(({ name }) => !involved.has(name));
+}
+
+interface Staff {
+  agents: Member[];
+  /** By the member's name. */
+  roles: Map<string, string>;
+  /** The developers, then the Lead. */
+  fallbacks: Member[];
+}
+
+const staffs = new WeakMap<readonly Member[], Staff>();
+
+/** Recognising every member's role is slow, so it is done once for all the tasks of a listing. */
+function staffOf(roster: readonly Member[]): Staff {
+  if (!staffs.has(roster)) {
+    const [agents, lead] = [workingAgents(roster), leadOf(roster)];
+    const roles = new Map(roster.map(({ name, role }) => [name, roleIdOf(role) ?? role.toLowerCase()]));
+    const developers = agents.filter(({ name }) =>
+      ['developer', 'backend', 'frontend'].includes(roles.get(name)!),
+    );
+    staffs.set(roster, { agents, roles, fallbacks: lead ? [...developers, lead] : developers });
+  }
+  return staffs.get(roster)!;
 }
 
 export function escalationOf(task: string): string {

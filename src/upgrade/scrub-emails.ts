@@ -46,15 +46,16 @@ export const scrubEmails = defineOperation(
 
 async function scrubTeam(draft: Draft, folder: string): Promise<Scrubbed[]> {
   const linked = draft.workspace.link.kind === 'linked';
-  const scrubbed: Scrubbed[] = [];
-  for (const { key } of await draft.state.files(folder)) {
-    if (!isScrubbable(key) || (linked && classOf(key) === 'definition')) continue;
-    const { content, count } = withoutEmails((await draft.state.readKey(key))!);
-    if (count === 0) continue;
-    draft.state.write(key, content);
-    scrubbed.push({ file: draft.pathOf(key), addresses: count });
-  }
-  return scrubbed;
+  const files = (await draft.state.files(folder)).filter(
+    ({ key }) => isScrubbable(key) && !(linked && classOf(key) === 'definition'),
+  );
+  // All are asked for at once, to spare a round trip to git for each.
+  const contents = await Promise.all(files.map(({ key }) => draft.state.readKey(key)));
+  return files.flatMap(({ key }, index) => {
+    const { content, count } = withoutEmails(contents[index]!);
+    if (count > 0) draft.state.write(key, content);
+    return count > 0 ? [{ file: draft.pathOf(key), addresses: count }] : [];
+  });
 }
 
 export function planScrub(draft: Draft, files: string[]): Scrubbed[] {

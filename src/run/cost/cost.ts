@@ -86,6 +86,7 @@ async function readDispatches(
   const files = (await snapshot.files('orchestration-log')).filter(
     ({ key }) => /\.md$/i.test(key) && (!after || (timeInName(key) ?? '') > after),
   );
+  const namesBySlug = new Map(roster.map(({ name }) => [slugify(name), name]));
   const parsed = files.map(async ({ key }) => {
     const text = plainText(await snapshot.readKey(key));
     const dispatches = parseLog(text);
@@ -94,16 +95,17 @@ async function readDispatches(
     return dispatches.map((dispatch) => ({
       ...dispatch,
       key,
-      agent: dispatch.agent ?? agentInName(roster, key),
+      agent: dispatch.agent ?? agentInName(namesBySlug, key),
     }));
   });
   return (await Promise.all(parsed)).flat();
 }
 
-function agentInName(roster: Member[], key: string): string {
-  const subject = `${slugify(subjectInName(key))}-`;
-  const fitting = roster.filter(({ name }) => subject.startsWith(`${slugify(name)}-`));
-  return fitting.sort((a, b) => b.name.length - a.name.length)[0]?.name ?? UNKNOWN_AGENT;
+/** The member with the longest name that the log's subject starts with. */
+function agentInName(namesBySlug: Map<string, string>, key: string): string {
+  const words = slugify(subjectInName(key)).split('-');
+  const names = words.map((_, last) => namesBySlug.get(words.slice(0, last + 1).join('-')));
+  return names.findLast(Boolean) ?? UNKNOWN_AGENT;
 }
 
 function totalsOf(dispatches: LoggedDispatch[]): CostTotals {
