@@ -2,7 +2,7 @@ import { plainText, slugify } from '../../text.ts';
 import { shortId } from '../memory-entries.ts';
 import { documentsOf, type Document } from './documents.ts';
 import type { Source } from './sources.ts';
-import { forEachWord, hashTerm, termsOfWord } from './terms.ts';
+import { hashTerm, termsOfWord, wordsOf } from './terms.ts';
 
 /** The index of some files, as they were. It is flat arrays, so that loading it parses next to nothing. */
 export interface Segment {
@@ -78,19 +78,19 @@ class PostingLists {
   /** Gives the number of words. */
   addText(document: number, text: string, flag: number): number {
     let words = 0;
-    forEachWord(text, (word) => {
+    for (const word of wordsOf(text)) {
       let lists = this.byWord.get(word);
       if (!lists) this.byWord.set(word, (lists = hashesOfWord(word).map((hash) => this.listOf(hash))));
       for (const list of lists) this.count(list, document, flag);
       words += Math.max(lists.length >> 1, 1);
-    });
+    }
     return words;
   }
 
   private count(list: number[], document: number, flag: number): void {
-    const last = list.at(-1);
-    if (last === undefined || last >>> 8 !== document) list.push(document * 256 + flag + 1);
-    else if ((last & (IN_TITLE - 1)) < IN_TITLE - 1) list[list.length - 1] = last + 1;
+    const end = list.length - 1;
+    if (end < 0 || list[end]! >>> 8 !== document) list.push(document * 256 + flag + 1);
+    else if ((list[end]! & (IN_TITLE - 1)) < IN_TITLE - 1) list[end]!++;
   }
 
   private listOf(hash: number): number[] {

@@ -6,7 +6,12 @@ const RUN = /[a-zA-Z0-9\u00aa-\u1fff\u2c00-\u2dff\u3005-\uffdc\ud800-\udfff]{1,2
 const ASCII_PART = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 let wordPattern: RegExp | undefined;
 
-/** Calls `visit` with each run of letters and digits, and where it starts. */
+/** The runs of letters and digits. */
+export function wordsOf(text: string): string[] {
+  return text.match(RUN) ?? [];
+}
+
+/** Calls `visit` with each of `wordsOf`, and where it starts. */
 export function forEachWord(text: string, visit: (word: string, offset: number) => void): void {
   for (const match of text.matchAll(RUN)) visit(match[0], match.index);
 }
@@ -47,7 +52,7 @@ const COMMON_WORDS = new Set(
 /** The distinct terms of a text. Common words count only if there are no others. */
 export function queryTerms(text: string): string[] {
   const terms = new Set<string>();
-  forEachWord(text, (word) => termsOfWord(word, true).forEach((term) => terms.add(term)));
+  for (const word of wordsOf(text)) for (const term of termsOfWord(word, true)) terms.add(term);
   const telling = [...terms].filter((term) => !COMMON_WORDS.has(term));
   return telling.length > 0 ? telling : [...terms];
 }
