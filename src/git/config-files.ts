@@ -43,15 +43,19 @@ export function readPlainConfig(file: string): Setting[] | undefined {
   }
 }
 
+export function userGitFolder(): string {
+  return `${process.env.XDG_CONFIG_HOME || `${process.env.HOME}/.config`}/git`;
+}
+
 /** The system's and the user's files, in the order in which git reads them. */
 export function outerConfigFiles(): string[] | undefined {
-  const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_NOSYSTEM } = process.env;
+  const { HOME, GIT_CONFIG_NOSYSTEM } = process.env;
   const noSystem = GIT_CONFIG_NOSYSTEM === '1';
   const overrides = Object.keys(process.env).filter((name) => name.startsWith('GIT_CONFIG'));
   // The place of the system's file is built into git. It is certain only for a distribution's own.
   if (process.platform !== 'linux' || findProgram('git') !== '/usr/bin/git') return undefined;
   if (!HOME || overrides.length > Number(noSystem)) return undefined;
-  const users = [`${XDG_CONFIG_HOME || `${HOME}/.config`}/git/config`, `${HOME}/.gitconfig`];
+  const users = [`${userGitFolder()}/config`, `${HOME}/.gitconfig`];
   return noSystem ? users : ['/etc/gitconfig', ...users];
 }
 

@@ -1,7 +1,9 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { BusyError } from '../errors.ts';
+import { fileVersion } from '../files.ts';
 import type { GitRepository } from './git-repository.ts';
+import { possiblyIgnored } from './ignore-rules.ts';
 import type { ObjectId, RefName } from './repository.ts';
 import { gitFailure, nulSeparated } from './run-git.ts';
 import type { TreeEntry } from './tree.ts';
@@ -39,14 +41,29 @@ export async function readStages(
   ...paths: string[]
 ): Promise<Map<string, (TreeEntry | undefined)[]>> {
   const files = new Map<string, (TreeEntry | undefined)[]>();
-  const rows = await git.run(['--literal-pathspecs', 'ls-files', '--stage', '-z', '--', ...paths]);
-  for (const row of nulSeparated(rows)) {
+  for (const row of nulSeparated(await listIndex(git, paths))) {
     const [mode = '', id, stage] = row.slice(0, row.indexOf('\t')).split(' ');
     const file = row.slice(row.indexOf('\t') + 1);
     if (!files.has(file)) files.set(file, []);
     files.get(file)![Number(stage)] = { mode, id: id as ObjectId };
   }
   return files;
+}
+
+const lastListing = new WeakMap<GitRepository, { question: string; rows: string }>();
+
+/** A plan reads the index as it is drawn up and again as it is applied. Git replaces the file to change it. */
+async function listIndex(git: GitRepository, paths: string[]): Promise<string> {
+  const question = [
+    fileVersion(fs.statSync(`${git.checkout.gitDir}/index`, { throwIfNoEntry: false })),
+    ...paths,
+  ].join('\0');
+  if (lastListing.get(git)?.question !== question) {
+    const rows = await git.run(['--literal-pathspecs', 'ls-files', '--stage', '-z', '--', ...paths]);
+    lastListing.set(git, { question, rows });
+    return rows;
+  }
+  return lastListing.get(git)!.rows;
 }
 
 export async function updateIndex(
@@ -73,10 +90,8 @@ export async function ignoredAmong(
   files: readonly string[],
 ): Promise<Map<string, IgnoreRule>> {
   const ignored = new Map<string, IgnoreRule>();
-  for (const [source = '', , pattern = '', file = ''] of await askAbout(git, files, 4, [
-    'check-ignore',
-    '--verbose',
-  ])) {
+  const rows = await askAbout(git, possiblyIgnored(git.checkout, files), 4, ['check-ignore', '--verbose']);
+  for (const [source = '', , pattern = '', file = ''] of rows) {
     if (!pattern.startsWith('!')) ignored.set(file.slice(2), { source, pattern });
   }
   return ignored;

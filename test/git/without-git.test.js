@@ -6,6 +6,7 @@ import { parsePlainConfig } from '../../src/git/config-files.ts';
 import { findCheckout } from '../../src/git/find-checkout.ts';
 import { GitConfig, setLocalConfig } from '../../src/git/git-config.ts';
 import { GitRepository } from '../../src/git/git-repository.ts';
+import { possiblyIgnored } from '../../src/git/ignore-rules.ts';
 import { Sandbox } from '../support/sandbox.js';
 
 async function open(box) {
@@ -131,4 +132,51 @@ test('refs are found loose, packed, symbolic, deleted and unborn', async () => {
       ),
     );
   }
+});
+
+test('no file that git ignores is ruled out', async () => {
+  const box = Sandbox.repository();
+  box.git('config', 'core.ignoreCase', 'true');
+  const { checkout } = await open(box);
+  vi.stubEnv('XDG_CONFIG_HOME', box.path('.git/xdg'));
+  const files = ['top.md', 'team/Log/a b.md', 'team/log/[x].txt', 'team/#now', 'team/zoë.md'];
+  const pieces = [
+    'team',
+    'LOG',
+    'a\\ b',
+    '.md',
+    '/',
+    '/',
+    '*',
+    '**',
+    '?',
+    '[t#[]',
+    '[!x]',
+    '\\[x]',
+    '\\#',
+    'op',
+    ' ',
+    '!',
+    'ë',
+  ];
+  const rule = fc
+    .array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 4 })
+    .map((parts) => parts.join(''));
+  const places = ['.gitignore', 'team/.gitignore', '.git/info/exclude', '.git/xdg/git/ignore'];
+  let ignoredInAll = 0;
+  const keepsIgnored = fc.property(
+    rule,
+    fc.constantFrom(...places),
+    fc.boolean(),
+    (text, place, onWindows) => {
+      box.write(Object.fromEntries(places.map((file) => [file, ''])));
+      box.write({ [place]: onWindows ? `\ufeff${text}\r\n` : text });
+      const { stdout } = box.run('git', ['check-ignore', '-z', '--stdin'], { input: files.join('\0') });
+      const ignored = stdout.split('\0').slice(0, -1);
+      ignoredInAll += ignored.length;
+      expect(possiblyIgnored(checkout, files)).toEqual(expect.arrayContaining(ignored));
+    },
+  );
+  fc.assert(keepsIgnored, { seed: 20_310_405, numRuns: 400 });
+  expect(ignoredInAll).toBeGreaterThan(100);
 });
