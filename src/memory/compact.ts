@@ -1,4 +1,4 @@
-import { entryIdentity } from '../merge/entries.ts';
+import { entryIdentity, splitEntries } from '../merge/entries.ts';
 import { fencedLines } from '../merge/fences.ts';
 import { namesGroup, namesPart } from '../merge/headings.ts';
 import { splitLines } from '../merge/lines.ts';
@@ -6,7 +6,7 @@ import { archiveKeyOf } from '../merge/merge-archived.ts';
 import { compareText, plainText, withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { unclearDateWarning } from './dates.ts';
-import { isStanding, saysSuperseded, supersededIds } from './decision-status.ts';
+import { isStanding, maySupersede, saysSuperseded, supersededIds } from './decision-status.ts';
 import { joinEntries, storedEntries, type StoredEntry } from './entry-bytes.ts';
 import { withEntry } from './entry-text.ts';
 import { idOf, memoryEntries, standsAlone, type MemoryEntry } from './memory-entries.ts';
@@ -28,15 +28,16 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
   const content = await draft.state.read(key);
   if (!content || (content.length <= budget && key !== DECISIONS)) return [];
   const archiveKey = archiveKeyOf(key);
-  const archived = memoryEntries(plainText(await draft.state.read(archiveKey)));
+  const archive = await draft.state.read(archiveKey);
+  const { bom, entries } = storedEntries(key, content);
+  const archived = key === DECISIONS ? archivedIfRelevant(plainText(archive), entries) : [];
   const inArchive = new Set(
     archived.filter(({ form }) => form === 'record').map(({ text }) => entryIdentity(text)),
   );
   // One clone may have folded an entry in while another archived it, and then it is in both files.
   const isCopy = ({ form, text }: MemoryEntry): boolean =>
-    key === DECISIONS && form === 'record' && inArchive.has(entryIdentity(text));
+    form === 'record' && inArchive.has(entryIdentity(text));
 
-  const { bom, entries } = storedEntries(key, content);
   const rankOf = ranker(key, entries, archived, budget);
   const leaving = new Map<StoredEntry, string | undefined>(
     entries.filter(isCopy).map((entry) => [entry, undefined]),
@@ -71,7 +72,7 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
     const count = [...leaving.values()].filter((target) => (target ?? archiveKey) === to).length;
     const moved = entries.filter((entry) => leaving.get(entry) === to);
     const before = await draft.state.read(to);
-    const closer = Buffer.from(to === archiveKey ? missingFence(archived.at(-1)?.text ?? '') : '');
+    const closer = Buffer.from(to === archiveKey ? missingFence(plainText(archive)) : '');
     const title =
       to === DIRECTIVES ? 'Directives' : key === DECISIONS ? 'Decisions Archive' : 'History Archive';
     if (moved.length > 0)
@@ -82,6 +83,13 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
     if (count > 0) moves.push({ from: key, to, entries: count, created: !before });
   }
   return moves;
+}
+
+/** An archive is many times the active file, and matters only if it may repeat or supersede one of its entries. */
+function archivedIfRelevant(archive: string, entries: MemoryEntry[]): MemoryEntry[] {
+  const openings = new Set(entries.map(({ text }) => entryIdentity(text).split('\n', 1)[0]!.trim()));
+  const matters = maySupersede(archive) || archive.split('\n').some((line) => openings.has(line.trim()));
+  return matters ? memoryEntries(archive) : [];
 }
 
 function ranker(
@@ -126,10 +134,14 @@ function isClearlyGroup(title: string): boolean {
   return namesGroup({ level: 2, title }) && !namesPart({ level: 2, title });
 }
 
-/** What closes a code fence that `text` leaves open. Otherwise it would pair with one in the entries added below. */
-function missingFence(text: string): string {
+/** What closes a code fence that the last entry leaves open. Otherwise it would pair with one in the entries added below. */
+function missingFence(archive: string): string {
+  const opener = unclosedFence(archive) && unclosedFence(splitEntries(archive).at(-1)!.text);
+  return opener ? `${/^(?:`+|~+)/.exec(opener)![0]}\n\n` : '';
+}
+
+function unclosedFence(text: string): string | undefined {
   const lines = splitLines(text);
   const fenced = fencedLines(lines);
-  const opener = lines.find((line, index) => !fenced[index] && /^(?:`{3,}[^`]*$|~{3})/.test(line));
-  return opener ? `${/^(?:`+|~+)/.exec(opener)![0]}\n\n` : '';
+  return lines.find((line, index) => !fenced[index] && /^(?:`{3,}[^`]*$|~{3})/.test(line));
 }

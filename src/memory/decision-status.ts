@@ -18,6 +18,11 @@ export function supersededIds({ text }: Decision): string[] {
   );
 }
 
+/** False only if no entry in `text` has ids that it replaces. */
+export function maySupersede(text: string): boolean {
+  return /^\W{0,8}_{0,2}supersedes/im.test(text);
+}
+
 /** Whether the entry says of itself that it no longer holds, as teams mark it by hand. */
 export function saysSuperseded({ title, text }: Decision): boolean {
   const subsection = text.indexOf('\n#');

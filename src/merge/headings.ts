@@ -48,21 +48,25 @@ function undecorated(title: string): string {
     .trim();
 }
 
+// Not a pattern: one of this size takes longer to compile than most files take to split.
 const PART_NAMES = [
-  'action items?|alternatives|analysis|approach|background|changes|consequences|context|decisions?|design choices',
-  'details|files|findings?|follow-ups?|goals?|impact|implementation|implications|next steps|notes|options|outcome',
-  'overview|problem|proposal|questions?|rationale|recommendations?|references|related|results?|risks|root cause',
-  'scope|solution|status|summary|testing|tests|trade-?offs|verdict|verification|what|why',
-].join('|');
-const PART = new RegExp(`^(?:${PART_NAMES}):?$`, 'i');
-const LIKE_PART = new RegExp(`^\\d{1,2}[a-z]?\\. |^(?:${PART_NAMES})\\b|\\b(?:${PART_NAMES})$`, 'i');
+  'action item,action items,alternatives,analysis,approach,background,changes,consequences,context,decision',
+  'decisions,design choices,details,files,finding,findings,follow-up,follow-ups,goal,goals,impact,implementation',
+  'implications,next steps,notes,options,outcome,overview,problem,proposal,question,questions,rationale',
+  'recommendation,recommendations,references,related,result,results,risks,root cause,scope,solution,status',
+  'summary,testing,tests,trade-off,trade-offs,tradeoff,tradeoffs,verdict,verification,what,why',
+].flatMap((names) => names.split(','));
 
 /** A heading such as `## Context`, which means nothing without the document around it. */
 export function namesPart({ title }: Heading): boolean {
-  return PART.test(title);
+  return PART_NAMES.includes(title.toLowerCase().replace(/:$/, ''));
 }
 
 /** The same, more loosely: `## Files Changed`, `## Test Impact`, `## 2. Design`. */
 export function resemblesPart({ title }: Heading): boolean {
-  return LIKE_PART.test(title);
+  const text = title.toLowerCase();
+  const isAtEdge = (name: string): boolean =>
+    (text.startsWith(name) && !/\w/.test(text.charAt(name.length))) ||
+    (text.endsWith(name) && !/\w/.test(text.charAt(text.length - name.length - 1)));
+  return /^\d{1,2}[a-z]?\. /.test(text) || PART_NAMES.some(isAtEdge);
 }
