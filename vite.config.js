@@ -7,12 +7,13 @@ import {
   moduleEntry,
   plainBuiltins,
   plainExports,
+  separateZod,
 } from './scripts/bundle-plugins.js';
 
 const STAND_INS = fileURLToPath(new URL('src/backends/secretlint-stand-ins.ts', import.meta.url));
 
 export default defineConfig({
-  plugins: [commandList, lazyBuiltins, plainBuiltins, plainExports, moduleEntry],
+  plugins: [commandList, lazyBuiltins, plainBuiltins, plainExports, separateZod, moduleEntry],
   define: { SQUAD_VERSION: JSON.stringify(manifest.version) },
   resolve: { alias: { '@secretlint/profiler': STAND_INS, debug: STAND_INS } },
   ssr: { noExternal: true, external: ['jiti', '@lydell/node-pty'] },

@@ -73,3 +73,18 @@ export const commandList = {
     );
   },
 };
+
+const LIBRARY_COPY = '?library';
+const isZod = (id) => /node_modules[\\/]zod[\\/]/.test(id);
+
+/** The MCP and ACP libraries use all of zod. With a copy of their own, every command loads only the part that we use. */
+export const separateZod = {
+  name: 'separate-zod',
+  enforce: 'pre',
+  async resolveId(id, importer = '') {
+    const isLibrary =
+      importer.endsWith(LIBRARY_COPY) || (importer.includes('node_modules') && !isZod(importer));
+    const resolved = isLibrary && (await this.resolve(id, importer.replace(LIBRARY_COPY, '')));
+    return resolved && isZod(resolved.id) ? { ...resolved, id: resolved.id + LIBRARY_COPY } : null;
+  },
+};
