@@ -64,7 +64,12 @@ export function replaceFile(file: string, content: Content, options?: WriteOptio
 /** Removes a file, and each folder below `keep` that this leaves empty. */
 export function removeFile(file: string, keep: string): void {
   unlessMissing(() => fs.unlinkSync(file));
-  for (let dir = path.dirname(file); isInside(keep, dir); dir = path.dirname(dir)) {
+  removeEmptyFolders(path.dirname(file), keep);
+}
+
+/** Removes `folder` if it is empty, and so on upwards, short of `keep`. */
+export function removeEmptyFolders(folder: string, keep: string): void {
+  for (let dir = folder; isInside(keep, dir); dir = path.dirname(dir)) {
     try {
       unlessMissing(() => fs.rmdirSync(dir));
     } catch (error) {

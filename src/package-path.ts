@@ -1,8 +1,9 @@
 import * as path from 'node:path';
+import { resolvePath } from './files.ts';
 
 /** A path inside the installed package. This file is one level deep both in `src/` and in `dist/`. */
 export function packagePath(relative: string): string {
-  return path.join(import.meta.dirname, '..', relative);
+  return resolvePath(path.dirname(import.meta.dirname), relative);
 }
 
 /** The script that Node runs as `squad`. */

@@ -7,9 +7,6 @@ declare const SQUAD_VERSION: string;
 
 const argv = process.argv.slice(2);
 
-// Nothing is left to do by then, and this spares the 5 ms that Node takes to dismantle its heap.
-process.on('beforeExit', () => process.exit());
-
 if (argv.length === 1 && ['--version', '-v', 'version'].includes(argv[0]!)) {
   fs.writeSync(1, `${SQUAD_VERSION}\n`);
 } else {

@@ -118,6 +118,11 @@ export class GitRepository implements Repository {
     return object;
   }
 
+  /** Spares `readObject` from fetching a blob that is at hand, such as an unchanged file of the work tree. */
+  offerBlob(content: Buffer): void {
+    this.objects.set(hashObject(this.checkout.objectFormat, 'blob', content), { type: 'blob', content });
+  }
+
   private async askForObject(id: ObjectId): Promise<GitObject> {
     const reply = await this.reader.request(`contents ${id}\n`, objectReplyLength);
     const start = reply.indexOf(10) + 1;

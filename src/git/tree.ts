@@ -89,8 +89,10 @@ export async function findEntry(
   path: string,
 ): Promise<TreeEntry | undefined> {
   let entry: TreeEntry | undefined = root && { mode: FOLDER_MODE, id: root };
-  for (const name of path ? path.split('/') : [])
-    entry = (await readTree(objects, folderId(entry))).get(name);
+  for (const name of path ? path.split('/') : []) {
+    const id = folderId(entry);
+    entry = id && (parsed.get(id) ?? (await readTree(objects, id))).get(name);
+  }
   return entry;
 }
 

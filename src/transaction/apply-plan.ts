@@ -6,7 +6,16 @@ import { MARKER_KEY } from '../backends/marker.ts';
 import type { Snapshot } from '../backends/snapshot.ts';
 import type { StateBackend } from '../backends/state-backend.ts';
 import { BusyError, MissingError } from '../errors.ts';
-import { readIfPresent, removeFile, resolvePath, stageFile, statOf } from '../files.ts';
+import {
+  isInside,
+  readIfPresent,
+  removeEmptyFolders,
+  removeFile,
+  resolvePath,
+  stageFile,
+  statOf,
+  unlessMissing,
+} from '../files.ts';
 import { setLocalConfig } from '../git/git-config.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import type { RefName } from '../git/repository.ts';
@@ -44,6 +53,7 @@ export async function applyPlan(site: Site, plan: Plan): Promise<string[]> {
     for (const { key, after } of plan.gitConfig) if (site.git) await setLocalConfig(site.git, key, after);
     const inOrder = plan.files.toSorted((a, b) => Number(!a.after) - Number(!b.after));
     const skipped = inOrder.filter((edit) => !applyFile(site, edit, staged)).map((edit) => edit.path);
+    removeEmptiedFolders(site, plan);
     if (plan.commit && site.git) await applyCommit(site.git, site.root, plan.commit);
     return skipped;
   } finally {
@@ -84,15 +94,21 @@ async function verifyCopies({ git }: Site, { state }: Plan): Promise<void> {
   if (refs.size > 0) await git?.run(['rev-list', '--objects', '--quiet', '--no-walk', ...refs, '--']);
 }
 
-function applyFile({ root, git }: Site, edit: FileEdit, staged: Map<FileEdit, string>): boolean {
+function removeEmptiedFolders({ root, git }: Site, { files }: Plan): void {
+  const removed = files.filter(({ after }) => !after).map((edit) => resolvePath(root, edit.path));
+  for (const folder of new Set(removed.map((file) => path.dirname(file))))
+    if (!git || !isInside(git.checkout.commonDir, folder + path.sep)) removeEmptyFolders(folder, root);
+}
+
+function applyFile({ root }: Site, edit: FileEdit, staged: Map<FileEdit, string>): boolean {
   const file = resolvePath(root, edit.path);
-  const current = statOf(file)?.isDirectory() ? undefined : readIfPresent(file);
+  const stats = statOf(file);
+  const current = !stats || stats.isDirectory() ? undefined : readIfPresent(file);
   const untouched = sameBytes(current, edit.before) || sameBytes(current, edit.after);
   if (!untouched && !edit.key) return false;
   const content = untouched ? edit.after : reconcile(edit.key!, edit, current).content;
   if (!content) {
-    const inGitDir = git && file.startsWith(git.checkout.commonDir + path.sep);
-    if (!statOf(file)?.isDirectory()) removeFile(file, inGitDir ? path.dirname(file) : root);
+    if (!stats?.isDirectory()) unlessMissing(() => fs.unlinkSync(file));
   } else if (content === edit.after) {
     fs.renameSync(staged.get(edit)!, file);
     staged.delete(edit);

@@ -139,8 +139,6 @@ export class DraftFiles {
 
 /** Like `realpath`, for a path whose last parts may not exist yet. */
 function realPathOf(file: string): string {
-  return (
-    unlessMissing(() => fs.realpathSync.native(file)) ??
-    path.join(realPathOf(path.dirname(file)), path.basename(file))
-  );
+  const real = statOf(file) && unlessMissing(() => fs.realpathSync.native(file));
+  return real ?? resolvePath(realPathOf(path.dirname(file)), path.basename(file));
 }

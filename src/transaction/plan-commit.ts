@@ -40,6 +40,7 @@ export function commitDraft(
       ),
       git.resolve('HEAD').then((head) => treeOf(git, head)),
     ]);
+    for (const { before } of candidates) if (before) git.offerBlob(before);
     const editsTo = async (read: (file: string) => Promise<Buffer | undefined>): Promise<FileEdit[]> => {
       const edits = candidates
         .filter((edit) => !ignored.has(edit.path))

@@ -32,6 +32,7 @@ export async function checkMovable(
     );
   }
   if (!allowSecret) {
+    for (const content of files.values()) git.offerBlob(content);
     const committed = (key: Key): Promise<Buffer | undefined> =>
       readFile(git, tree, inRepository(draft, pathOf(key)));
     await screenSecrets(

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { COPILOT_COORDINATOR } from '../clients/configured-hosts.ts';
 import { RefusedError } from '../errors.ts';
-import { formatJson, parseJson, plainText, withNewlinesOf } from '../text.ts';
+import { compareText, formatJson, parseJson, plainText, withNewlinesOf } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { VERSION } from '../version.ts';
 import { isNewer, isOurCoordinator, stampOf } from './stamps.ts';
@@ -64,7 +64,7 @@ export function planInstallRecord(draft: Draft, { workflows, files }: InstallRec
     installer: INSTALLER,
     version: VERSION,
     workflows,
-    files: Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1))),
+    files: Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b))),
   });
   const present = draft.files.read(file);
   // A formatter may have been over the file.

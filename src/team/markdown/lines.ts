@@ -52,7 +52,7 @@ function headingAt(text: string, above = '', below = ''): Line['heading'] {
 
 /** A heading, column or field name without its case, emoji and punctuation. */
 export function labelOf(text: string): string {
-  if (isPlainAscii(text)) return (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).join(' ');
+  if (isPlainAscii(text.replaceAll('—', ''))) return (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).join(' ');
   return (
     text
       .normalize('NFC')
