@@ -4,6 +4,7 @@ import { fileHistory } from '../git/file-history.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import type { ObjectId } from '../git/repository.ts';
 import { parseConfig, type SquadConfig } from './config.ts';
+import { defaultBranchTips } from './default-branch.ts';
 import type { Key } from './key.ts';
 import { belongsOnBackend } from './ownership.ts';
 import type { StrayRecord } from './stray-record.ts';
@@ -60,7 +61,7 @@ export async function committedEdits(
 
 /** Checking out someone's branch to review it must not adopt its decisions. `range` ends in what it excludes. */
 async function othersUnmergedCommits(git: GitRepository, range: string[]): Promise<Set<string>> {
-  const trunks = ['main', 'master', 'origin/HEAD', 'origin/main', 'origin/master'];
+  const trunks = await defaultBranchTips(git, true);
   const args = ['rev-list', '--ignore-missing', '--first-parent', '--no-commit-header', '--format=%H %ae'];
   const [rows, { email }] = await Promise.all([
     git.run([...args, ...range, ...trunks, '--']),

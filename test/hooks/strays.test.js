@@ -41,7 +41,7 @@ test('on an old branch, only what is new is taken in, once, and tracked files st
   expect(read(box, 'agents/wren/history.md')).toBe(box.read(HISTORY));
   expect(box.git('status', '--porcelain').split('\n')).toHaveLength(2);
 
-  const trace = box.path('.git/trace');
+  const trace = box.write({ '.git/trace': '' }).path('.git/trace');
   box.squad('state', 'read', 'decisions.md', { env: { GIT_TRACE: trace } });
   expect(fs.readFileSync(trace, 'utf8')).not.toMatch(/ls-files|git log/);
   box.squad('state', 'write', 'decisions.md', { input: ORIGINAL });
@@ -111,13 +111,14 @@ test('appends that race with sweeps all arrive once', async () => {
   expect([lessons.length, new Set(lessons).size]).toEqual([150, 150]);
 });
 
-test("someone else's branch adds nothing by being checked out, only by being merged", () => {
+test.each(['main', 'trunk'])("someone else's branch adds nothing until it is merged into %s", (name) => {
   const box = teamRepository('orphan');
+  box.git('branch', '-M', name);
   box.git('switch', '-qc', 'proposal');
   box.write({ [DECISIONS]: decision('Proposed') }).git('add', '.');
   box.git('commit', '-qm', 'Propose', '--author', 'Other <other@example.com>');
   expect(read(box)).toBe(ORIGINAL);
-  box.git('switch', '-q', 'main');
+  box.git('switch', '-q', name);
   box.git('merge', '-q', 'proposal');
   expect(read(box)).toBe(ORIGINAL + decision('Proposed'));
 });

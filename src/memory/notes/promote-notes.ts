@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { defaultBranchTips } from '../../backends/default-branch.ts';
 import type { Snapshot } from '../../backends/snapshot.ts';
 import { findSecrets } from '../../backends/screen-secrets.ts';
 import type { Workspace } from '../../backends/workspace.ts';
@@ -10,7 +11,6 @@ import { allowedNotes, screenedText } from '../../sync/publish-notes.ts';
 import { parseNote } from '../../sync/note-records.ts';
 import { formatJson } from '../../text.ts';
 import { change } from '../../transaction/change.ts';
-import { defaultBranchTips } from './default-branch.ts';
 import { CODE_BRANCHES, commitsOutside, findLandings, presentAmong } from './find-landings.ts';
 import { keptIds } from './kept-notes.ts';
 import {

@@ -1,6 +1,6 @@
-import { forkedFrom, stateRemoteName } from '../../backends/state-remotes.ts';
-import type { GitRepository } from '../../git/git-repository.ts';
-import type { ObjectId } from '../../git/repository.ts';
+import type { GitRepository } from '../git/git-repository.ts';
+import type { ObjectId } from '../git/repository.ts';
+import { forkedFrom, stateRemoteName } from './state-remotes.ts';
 
 /**
  * The tips that count as the default branch: the remote's, and that of a fork's upstream. This clone's own
