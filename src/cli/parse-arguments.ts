@@ -17,12 +17,10 @@ export function parseArguments(command: Command, argv: string[]): ParsedArgument
     name,
     { type: value ? 'string' : 'boolean', ...(short && { short }) },
   ]);
-  const { tokens } = parseArgs({
-    args: argv,
-    options: Object.fromEntries(types),
-    strict: false,
-    tokens: true,
-  });
+  // Node loads its parser on first use, which takes as long as some commands' work.
+  const tokens = argv.some((argument) => argument.startsWith('-'))
+    ? parseArgs({ args: argv, options: Object.fromEntries(types), strict: false, tokens: true }).tokens
+    : argv.map((value, index) => ({ kind: 'positional', value, index }) as const);
   const { args, options }: ParsedArguments = { args: [], options: {}, rest: [] };
   const passed = new Set<number>();
   const help = `See "squad ${command.name} --help".`;

@@ -28,9 +28,9 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
   const content = await draft.state.read(key);
   if (!content || (content.length <= budget && key !== DECISIONS)) return [];
   const archiveKey = archiveKeyOf(key);
-  const archive = await draft.state.read(archiveKey);
+  const archive = plainText(await draft.state.read(archiveKey));
   const { bom, entries } = storedEntries(key, content);
-  const archived = key === DECISIONS ? archivedIfRelevant(plainText(archive), entries) : [];
+  const archived = key === DECISIONS ? archivedIfRelevant(archive, entries) : [];
   const inArchive = new Set(
     archived.filter(({ form }) => form === 'record').map(({ text }) => entryIdentity(text)),
   );
@@ -72,7 +72,7 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
     const count = [...leaving.values()].filter((target) => (target ?? archiveKey) === to).length;
     const moved = entries.filter((entry) => leaving.get(entry) === to);
     const before = await draft.state.read(to);
-    const closer = Buffer.from(to === archiveKey ? missingFence(plainText(archive)) : '');
+    const closer = Buffer.from(to === archiveKey ? missingFence(archive) : '');
     const title =
       to === DIRECTIVES ? 'Directives' : key === DECISIONS ? 'Decisions Archive' : 'History Archive';
     if (moved.length > 0)
@@ -141,6 +141,7 @@ function missingFence(archive: string): string {
 }
 
 function unclosedFence(text: string): string | undefined {
+  if (!/```|~~~/.test(text)) return undefined;
   const lines = splitLines(text);
   const fenced = fencedLines(lines);
   return lines.find((line, index) => !fenced[index] && /^(?:`{3,}[^`]*$|~{3})/.test(line));

@@ -14,6 +14,7 @@ export const DAY_SPELLINGS = [
 
 /** Agents sometimes leave the day open, as in `2031-04-XX`. */
 const USUAL_DAY = String.raw`\d{4}-\d\d-[\dX]{2}`;
+const START_OF_DAY = [String.raw`\d\d?\D|\d{4}[-/.]`, ...MONTHS.map((name) => name.slice(0, 3))].join('|');
 const OTHER_DAY = DAY_SPELLINGS.join('|').replace(/\(\?<\w+>/g, '(?:');
 
 /** Every spelling has one. The spellings take milliseconds to compile, so this is asked first. */
@@ -23,6 +24,7 @@ export function hasYear(text: string): boolean {
 
 /** Tells whether a text has a day, in any spelling, after the pattern `lead`. */
 export function dayTest(lead = ''): (text: string) => boolean {
-  const [usual, other] = [USUAL_DAY, OTHER_DAY].map((day) => new RegExp(`${lead}(?:${day})`, 'i'));
-  return (text) => usual!.test(text) || (hasYear(text) && other!.test(text));
+  const after = (pattern: string): RegExp => new RegExp(`${lead}(?:${pattern})`, 'i');
+  const [usual, start, other] = [after(USUAL_DAY), after(START_OF_DAY), after(OTHER_DAY)];
+  return (text) => usual.test(text) || (hasYear(text) && start.test(text) && other.test(text));
 }
