@@ -73,6 +73,9 @@ export function appendSection(checkout: Checkout, key: string, value: string): b
   );
   const readsBack = ofSection?.length === 1 && ofSection[0]![0] === key && ofSection[0]![1] === value;
   if (!readsBack || !text.endsWith('\n') || fs.existsSync(`${file}.lock`)) return false;
+  // Git replaces the file, so it can change a read-only one, and leaves a hard-linked copy alone.
+  const { nlink, uid, mode } = fs.statSync(file);
+  if (nlink > 1 || uid !== process.getuid?.() || !(mode & fs.constants.S_IWUSR)) return false;
   fs.appendFileSync(file, added);
   return true;
 }
