@@ -20,7 +20,8 @@ export function possiblyIgnored(checkout: Checkout, files: readonly string[]): r
   const rulesAbove = (file: string): string[][] => {
     const folder = file.slice(0, Math.max(file.lastIndexOf('/'), 0));
     if (!known.has(folder)) {
-      const own = literalsIn(`${checkout.root}/${folder}/.gitignore`);
+      const dir = `${checkout.root}/${folder}`;
+      const own = folder && isBoundary(dir) ? [[]] : literalsIn(`${dir}/.gitignore`);
       known.set(folder, [...(folder ? rulesAbove(folder) : everywhere), ...own]);
     }
     return known.get(folder)!;
@@ -31,6 +32,11 @@ export function possiblyIgnored(checkout: Checkout, files: readonly string[]): r
       !isPlainAscii(file) || rulesAbove(file).some((parts) => parts.every((part) => text.includes(part)))
     );
   });
+}
+
+/** Git refuses to answer for a path in a submodule or beyond a link, and callers count on that. */
+function isBoundary(dir: string): boolean {
+  return statOf(dir)?.isSymbolicLink() || fs.existsSync(`${dir}/.git`);
 }
 
 /** The literal parts of each rule. A rule without any can match every file. */

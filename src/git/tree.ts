@@ -13,6 +13,7 @@ export type Tree = ReadonlyMap<string, TreeEntry>;
 
 export const FOLDER_MODE = '40000';
 export const FILE_MODE = '100644';
+export const SUBMODULE_MODE = '160000';
 
 /** Regular files only: a symbolic link or submodule is never state. */
 export function isFile(entry: TreeEntry | undefined): entry is TreeEntry {

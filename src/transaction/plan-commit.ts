@@ -2,7 +2,8 @@ import * as path from 'node:path';
 import { classOf } from '../backends/ownership.ts';
 import { RefusedError } from '../errors.ts';
 import { treeOf } from '../git/commit.ts';
-import { readFile } from '../git/tree.ts';
+import type { ObjectId, ObjectReader } from '../git/repository.ts';
+import { findEntry, readFile, SUBMODULE_MODE } from '../git/tree.ts';
 import { operationInProgress, readIndex } from '../git/user-branch.ts';
 import { mergeContent } from '../merge/merge-content.ts';
 import { mergeText } from '../merge/merge-text.ts';
@@ -29,17 +30,16 @@ export function commitDraft(
   refuseDuringGitOperation(draft);
   draft.planCommit = async (files) => {
     const candidates = files.filter((edit) => isCommittable(draft, edit.path));
-    const [ignored, index, tree] = await Promise.all([
-      stillIgnored(
-        draft,
-        candidates.map((edit) => edit.path),
-      ),
-      readIndex(
-        git,
-        candidates.map((edit) => inRepository(draft, edit.path)),
-      ),
+    const names = candidates.map((edit) => inRepository(draft, edit.path));
+    const [index, tree] = await Promise.all([
+      readIndex(git, names),
       git.resolve('HEAD').then((head) => treeOf(git, head)),
     ]);
+    await refuseSubmodules(git, tree, names);
+    const ignored = await stillIgnored(
+      draft,
+      candidates.map((edit) => edit.path),
+    );
     for (const { before } of candidates) if (before) git.offerBlob(before);
     const editsTo = async (read: (file: string) => Promise<Buffer | undefined>): Promise<FileEdit[]> => {
       const edits = candidates
@@ -62,6 +62,24 @@ export function commitDraft(
     const signed = (await draft.gitConfig()).flag('commit.gpgsign') === true;
     return head.length + staged.length > 0 ? { message, signed, head, index: staged } : undefined;
   };
+}
+
+/** Committing a file below a submodule would put a plain folder in the submodule's place. */
+async function refuseSubmodules(
+  git: ObjectReader,
+  tree: ObjectId | undefined,
+  files: string[],
+): Promise<void> {
+  const folders = new Set(files.map((file) => path.posix.dirname(file)));
+  for (const folder of folders) {
+    if (folder === '.') continue;
+    if ((await findEntry(git, tree, folder))?.mode === SUBMODULE_MODE)
+      throw new RefusedError(
+        `${folder} is a submodule, so this repository cannot commit files in it. Nothing was changed. ` +
+          'Make it a plain folder and commit that, then try again.',
+      );
+    folders.add(path.posix.dirname(folder));
+  }
 }
 
 function isCommittable(draft: Draft, file: string): boolean {

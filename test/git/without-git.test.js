@@ -91,6 +91,20 @@ describe('configuration', () => {
   );
 
   test.each([
+    ['read-only', (file) => fs.chmodSync(file, 0o444)],
+    ['hard-linked to a copy', (file) => fs.linkSync(file, `${file}.copy`)],
+  ])('replaces a file that is %s, as git does', async (_, prepare) => {
+    const box = Sandbox.repository();
+    const [file, before] = [box.path('.git/config'), box.read('.git/config')];
+    prepare(file);
+    const original = fs.openSync(file, 'r');
+    onTestFinished(() => fs.closeSync(original));
+    await setLocalConfig(await open(box), 'merge.squad.driver', 'true');
+    expect(box.git('config', 'merge.squad.driver')).toBe('true');
+    expect(fs.readFileSync(original, 'utf8')).toBe(before);
+  });
+
+  test.each([
     ['user.name', 'Ada Quill'],
     ['user.name', ' <Ada> Quill, '],
     ['author.name', 'Åsa'],
@@ -132,6 +146,15 @@ test('refs are found loose, packed, symbolic, deleted and unborn', async () => {
       ),
     );
   }
+});
+
+test('git is asked about files in another repository or beyond a link', async () => {
+  const box = Sandbox.repository().write({ 'plain/a.md': '' });
+  box.git('init', 'inner');
+  fs.symlinkSync('plain', box.path('link'));
+  const { checkout } = await open(box);
+  const files = ['inner/deep/a.md', 'link/a.md'];
+  expect(possiblyIgnored(checkout, files)).toEqual(files);
 });
 
 test('no file that git ignores is ruled out', async () => {
