@@ -1,6 +1,6 @@
 // A journal file is the length of a JSON header, that header, and the contents that its plan points into.
 import * as fs from 'node:fs';
-import { RefusedError } from '../errors.ts';
+import { CorruptError, RefusedError } from '../errors.ts';
 import type { Edit, Plan } from './plan.ts';
 
 const JOURNAL_FORMAT = 1;
@@ -44,9 +44,13 @@ export function readJournalEntry(file: string): JournalEntry {
 export function readJournalPlan(file: string): Plan {
   const { plan, end } = readHeader(file);
   const contents = fs.readFileSync(file).subarray(end);
+  const content = ([start, stop]: Slice): Buffer => {
+    if (stop > contents.length) throw cutShort(file);
+    return contents.subarray(start, stop);
+  };
   return mapContents<Slice, Buffer>(plan, ({ before, after }) => ({
-    before: before && contents.subarray(...before),
-    after: after && contents.subarray(...after),
+    before: before && content(before),
+    after: after && content(after),
   }));
 }
 
@@ -54,7 +58,8 @@ function readHeader(file: string): { entry: JournalEntry; plan: Plan; end: numbe
   const descriptor = fs.openSync(file, 'r');
   const next = (length: number): Buffer => {
     const bytes = Buffer.alloc(length);
-    return bytes.subarray(0, fs.readSync(descriptor, bytes));
+    if (fs.readSync(descriptor, bytes) < length) throw cutShort(file);
+    return bytes;
   };
   try {
     const header = next(next(LENGTH_BYTES).readUInt32BE());
@@ -65,6 +70,10 @@ function readHeader(file: string): { entry: JournalEntry; plan: Plan; end: numbe
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+function cutShort(file: string): CorruptError {
+  return new CorruptError(`The journal file ${file} is cut short. Delete it, then run "squad doctor".`);
 }
 
 /** A move holds each file four times, so equal contents share a slice. */
