@@ -17,15 +17,29 @@ const agent = fs
 const key = `agents/${agent}/history.md`;
 const MOVE = ['upgrade', '--state-backend', 'orphan'];
 
-const sides = [upstream, ours].map((squad) => {
+function setUp(squad) {
   const [local, orphan] = [copyOf(plain), copyOf(plain)];
   squad.run(local, ['upgrade']);
   squad.run(orphan, MOVE);
   for (const root of [local, orphan]) commitAll(root);
   publish(orphan);
   squad.run(local, ['export', '--out', `${local}.json`]);
-  return { squad, local, orphan };
-});
+  return { squad, plain, local, orphan, exported: `${local}.json` };
+}
+
+/** As after a clone: the branch has an upstream, and objects and refs are in packs, which only git reads. */
+function packed(side) {
+  const [plain, local, orphan] = [side.plain, side.local, side.orphan].map(copyOf);
+  for (const root of [plain, local]) publish(root);
+  for (const root of [plain, local, orphan]) {
+    git(root, 'branch', '-q', '--set-upstream-to', 'origin/main');
+    git(root, 'gc', '-q');
+  }
+  return { ...side, plain, local, orphan };
+}
+
+const sides = [upstream, ours].map(setUp);
+const packedSides = sides.map(packed);
 
 async function overMcp({ squad, orphan }, tool, input) {
   const server = await connect(copyOf(orphan), squad.command, squad.env);
@@ -48,10 +62,10 @@ async function entriesPerSecond({ squad, orphan }) {
 }
 
 /** The two take turns, so that a change in the machine's load hits both. */
-async function inTurns(work, prepare) {
+async function inTurns(work, prepare, among = sides) {
   const times = [[], []];
-  for (let round = 0; round < 11; round++) {
-    for (const [index, side] of sides.entries()) {
+  for (let round = 0; round < 15; round++) {
+    for (const [index, side] of among.entries()) {
       const root = await prepare(side);
       times[index].push(await elapsed(() => work(side, root)));
     }
@@ -59,11 +73,17 @@ async function inTurns(work, prepare) {
   return times.map(median);
 }
 
-const command = (args, prepare) =>
-  inTurns((side, root) => side.squad.run(root, typeof args === 'function' ? args(side) : args), prepare);
+async function commandRow(name, args, prepare) {
+  const work = (side, root) => side.squad.run(root, typeof args === 'function' ? args(side) : args);
+  const cells = row(`\`squad ${name}\``, await inTurns(work, prepare));
+  return prepare === emptyRepository
+    ? cells
+    : [...cells.slice(0, -1), row(name, await inTurns(work, prepare, packedSides))[3]];
+}
+
 const each = async (measure) => [await measure(sides[0]), await measure(sides[1])];
-const row = (name, [theirs, mine], ratio = theirs / mine) => [name, theirs, mine, `${ratio.toFixed(1)}x`];
-const HEADER = ['Median ms', 'Upstream', 'Squad', 'Ratio'];
+const row = (name, [theirs, mine], ratio = theirs / mine) => [name, theirs, mine, `${ratio.toFixed(1)}x`, ''];
+const HEADER = ['Median ms', 'Upstream', 'Squad', 'Ratio', 'Packed'];
 
 const throughput = await each(entriesPerSecond);
 const commits = await inTurns(
@@ -82,8 +102,8 @@ printTable('State operations on the orphan backend', HEADER, [
   row('read over MCP', await each((side) => overMcp(side, 'squad_state_read', () => ({ key })))),
   row('entries stored per second, 8 writers on one key', throughput, throughput[1] / throughput[0]),
   row('`git commit` with hooks installed', commits),
-  row('`squad status`', await command(['status'], ({ orphan }) => orphan)),
-  row('`squad upgrade --state-backend orphan`', await command(MOVE, () => copyOf(plain))),
+  await commandRow('status', ['status'], ({ orphan }) => orphan),
+  await commandRow(MOVE.join(' '), MOVE, (side) => copyOf(side.plain)),
 ]);
 
 function emptyRepository() {
@@ -98,7 +118,7 @@ const SHARED = [
   ['--version', inPlace],
   ['--help', inPlace],
   ['init', emptyRepository],
-  ['upgrade', () => copyOf(plain)],
+  ['upgrade', (side) => copyOf(side.plain)],
   ['status', inPlace],
   ['doctor', inPlace],
   ['cast', inPlace],
@@ -106,7 +126,7 @@ const SHARED = [
   ['copilot', restored],
   ['nap', restored],
   ['export', restored],
-  ['import', emptyRepository, ({ local }) => ['import', `${local}.json`]],
+  ['import', emptyRepository, ({ exported }) => ['import', exported]],
   ['link', emptyRepository, () => ['link', plain]],
   ['scrub-emails .squad', restored],
   ['loop --init', restored],
@@ -117,5 +137,5 @@ const SHARED = [
 ];
 const rows = [];
 for (const [name, prepare, args = name.split(' ')] of SHARED)
-  rows.push(row(`\`squad ${name}\``, await command(args, prepare)));
+  rows.push(await commandRow(name, args, prepare));
 printTable('Commands that both have', HEADER, rows);
