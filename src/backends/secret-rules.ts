@@ -21,6 +21,7 @@ const EXTRA_RULES: Record<string, RegExp> = {
   'aws (AWSAccessKeyID)': /\b(?:AKIA|ASIA)[A-Z2-7]{16}\b/g,
   'gitlab (GITLAB_TOKEN)': /\bglpat-[\w-]{20}/g,
   'google (GOOGLE_API_KEY)': /\bAIza[\w-]{35}(?![\w-])/g,
+  'npm (NPMRC_AUTH_TOKEN)': /:_authToken=(?![A-Z_]+\b)[\w+/=.-]{20,}/g,
   'stripe (STRIPE_KEY)': /\b[sr]k_live_[A-Za-z0-9]{24}/g,
 };
 

@@ -3,7 +3,7 @@ const SIGNS = [
   /-----BEGIN/, // private keys
   /:\/\/[^ \n/]+@/, // passwords in URLs and connection strings
   /(?:ACCESS|[Aa]ccess)_?(?:KEY|[Kk]ey)|A[KS]IA[A-Z2-7]{16}/, // AWS
-  /gh[pousr]_\w{36}|github_pat_|glpat-|npm_\w{36}/, // GitHub, GitLab, npm
+  /gh[pousr]_\w{36}|github_pat_|glpat-|npm_\w{36}|:_authToken=/, // GitHub, GitLab, npm
   /xox[bpaor]-|xapp-|\.[Cc][Oo][Mm]\/[Ss][Ee][Rr][Vv][Ii][Cc][Ee][Ss]\//, // Slack
   /T3BlbkFJ|sk-ant-api|AIza/, // OpenAI, Anthropic, Google
   /lin_api_|SG\.\w+\.|shp(?:pa|ca|at|ss)_|ops_ey|k_live_/, // Linear, SendGrid, Shopify, 1Password, Stripe

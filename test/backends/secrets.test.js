@@ -31,6 +31,7 @@ describe('screening', async () => {
     ['aws', `AWS_SECRET_ACCESS_KEY = "${noise(40)}"`],
     ['aws', `SecretAccessKey: ${noise(40)}`],
     ['npm', `npm_${noise(36)}`],
+    ['npm', `//packages.example.com/:_authToken=${noise(32)}`],
     ['slack', `xoxb-1-${noise(24)}`],
     ['slack', `xapp-1-${noise(24)}`],
     ['slack', `HTTPS://HOOKS.SLACK.COM/SERVICES/T${noise(8)}/B${noise(8)}/${noise(24)}`],
@@ -58,6 +59,8 @@ describe('screening', async () => {
     'https://x-access-token:GITHUB_TOKEN@github.com/a/b',
     `ghp_${'x'.repeat(36)}`,
     'xoxb-your-token-here',
+    '//packages.example.com/:_authToken=${PACKAGES_PUBLISHING_TOKEN}',
+    '//packages.example.com/:_authToken=PACKAGES_PUBLISHING_TOKEN',
     'postgres://postgres:postgres@localhost:5432/shop',
     '-----BEGIN RSA PRIVATE KEY-----\n...\n-----END RSA PRIVATE KEY-----',
   ])('accepts %j', async (text) => {
