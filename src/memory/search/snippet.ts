@@ -9,10 +9,9 @@ const SCANNED_LENGTH = 50_000;
 /** Gives a function that finds the passage of a text with the most of `terms`. */
 export function snippetFinder(terms: string[]): (text: string) => string {
   const wanted = new Set(terms);
-  const initials = new RegExp(
-    `[${terms.map((term) => `\\u{${term.codePointAt(0)!.toString(16)}}`).join('')}\\P{ASCII}]`,
-    'iu',
-  );
+  // Not a Unicode pattern: folding the case of every character takes 10 ms to compile.
+  const initials = terms.map((term) => /^\w?/.exec(term)![0]).join('');
+  const mayMatch = new RegExp(`[${initials}${initials.toUpperCase()}\\x80-\\uffff]`);
   const known = new Map<string, string[]>();
   return (text) => {
     const body = splitFrontMatter(text)
@@ -23,7 +22,7 @@ export function snippetFinder(terms: string[]): (text: string) => string {
     const hits: { offset: number; term: string }[] = [];
     forEachWord(body, (word, offset) => {
       if (!known.has(word))
-        known.set(word, initials.test(word) ? termsOfWord(word).filter((term) => wanted.has(term)) : []);
+        known.set(word, mayMatch.test(word) ? termsOfWord(word).filter((term) => wanted.has(term)) : []);
       // In a script without spaces one run can be a whole paragraph.
       for (const term of known.get(word)!)
         hits.push({ offset: offset + Math.max(word.indexOf(term), 0), term });
