@@ -15,7 +15,9 @@ export function hashObject(format: string, type: ObjectType, content: Buffer): O
 
 /** Undefined unless the object is loose here and sound; then git is asked, and knows more. */
 export function readLooseObject(objectsDir: string, id: ObjectId): GitObject | undefined {
-  const compressed = readIfPresent(`${objectsDir}/${id.slice(0, 2)}/${id.slice(2)}`);
+  const file = `${objectsDir}/${id.slice(0, 2)}/${id.slice(2)}`;
+  // Most objects are packed, and a failed read costs many times this question.
+  const compressed = fs.existsSync(file) && readIfPresent(file);
   if (!compressed) return undefined;
   try {
     const raw = inflateSync(compressed, { chunkSize: 256 + compressed.length * 4 });

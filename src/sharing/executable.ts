@@ -8,8 +8,10 @@ export function isExecutable(file: string): boolean {
 }
 
 /** Only skills carry scripts. */
-export function isExecutableKey({ link, dir }: Workspace, key: string): boolean {
-  return key.startsWith('skills/') && isExecutable(path.join(link.kind === 'linked' ? link.dir : dir, key));
+export function isExecutableKey(workspace: Workspace, key: string): boolean {
+  if (!key.startsWith('skills/')) return false;
+  const { link, dir } = workspace;
+  return isExecutable(path.join(link.kind === 'linked' ? link.dir : dir, key));
 }
 
 /** Sets or clears the executable bit of a file that the draft has written. */
