@@ -44,7 +44,7 @@ export function withNewlinesOf(model: string, text: string): string {
 
 /** Each run of white space and control characters becomes one space. */
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return text.replace(/[\s\0-\x1f\x7f-\x9f]+/g, ' ').trim();
 }
 
 /** By code unit. `localeCompare` first loads its collation tables, which takes milliseconds. */

@@ -1,5 +1,6 @@
 import { UsageError } from '../errors.ts';
 import { MAX_KEY_DEPTH, MAX_NAME_BYTES } from '../limits.ts';
+import { isPlainAscii } from '../text.ts';
 
 /** A checked path relative to `.squad/`. It cannot leave that folder. */
 export type Key = string & { readonly brand: 'Key' };
@@ -40,7 +41,8 @@ export function unsafeName(name: string): string | undefined {
   if (name === '' || name === '.' || name === '..') return 'it has an empty, "." or ".." part';
   if (/[\0-\x1f\x7f/\\]/.test(name)) return 'it has a control character or a slash in a name';
   // Windows and macOS take these spellings for ".git" too.
-  if (/^(\.git|git~1)[. ]*(:|$)/i.test(name.replace(/\p{Cf}/gu, ''))) return '".git" is reserved';
+  const visible = isPlainAscii(name) ? name : name.replace(/\p{Cf}/gu, '');
+  if (/^(\.git|git~1)[. ]*(:|$)/i.test(visible)) return '".git" is reserved';
   return undefined;
 }
 
@@ -54,6 +56,6 @@ export function unportableName(name: string): string | undefined {
   if (/^\.git(modules|attributes|ignore)$|^\.squad-state\.json$|\.squad-tmp$/i.test(name))
     return `"${name}" is reserved`;
   if (Buffer.byteLength(name) > MAX_NAME_BYTES) return `a name is longer than ${MAX_NAME_BYTES} bytes`;
-  if (/\p{Surrogate}/u.test(name)) return 'it is not valid Unicode';
+  if (!isPlainAscii(name) && /\p{Surrogate}/u.test(name)) return 'it is not valid Unicode';
   return undefined;
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { randomHex } from '../../random-hex.ts';
 import { sha256 } from '../../sha256.ts';
-import { formatJson } from '../../text.ts';
+import { formatJson, isPlainAscii } from '../../text.ts';
 
 export const CASTING_KEYS = {
   registry: 'casting/registry.json',
@@ -16,6 +16,7 @@ export const STATUSES = ['active', 'inactive', 'retired'] as const;
 
 /** Lowercase words joined by hyphens, in any script. */
 export function isAgentId(text: string): boolean {
+  if (isPlainAscii(text)) return /^[a-z0-9]+(?:-[a-z0-9]+)*$/.test(text);
   return text === text.toLowerCase() && text.split('-').every((word) => /^[\p{L}\p{M}\p{N}]+$/u.test(word));
 }
 
