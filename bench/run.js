@@ -12,15 +12,6 @@ const parts = positionals.length > 0 ? positionals : ['upstream', 'scale', 'grow
 const peer = join(tmpdir(), 'squad-bench-peer');
 const team = values.team && resolve(values.team);
 
-/** Upstream needs Node 22, and both must run on the same one. */
-function node22() {
-  if (Number.parseInt(process.versions.node) >= 22) return process.execPath;
-  const prefix = join(peer, 'node');
-  if (!fs.existsSync(prefix))
-    run(peer, ['micromamba', 'create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', 'nodejs=22']);
-  return join(prefix, 'bin/node');
-}
-
 function installPeer() {
   if (fs.existsSync(join(peer, 'node_modules/.bin/squad'))) return;
   const overrides = { '@bradygaster/squad-sdk': PEER_PACKAGES['@bradygaster/squad-sdk'] };
@@ -34,16 +25,15 @@ function installPeer() {
 fs.mkdirSync(peer, { recursive: true });
 run(join(import.meta.dirname, '..'), ['npm', 'run', 'build']);
 if (parts.includes('upstream')) installPeer();
-const node = node22();
 const seed = process.env.SQUAD_BENCH_SEED ?? `${Date.now() % 1e6}`;
-const versions = [run('.', [node, '--version']), run('.', ['git', '--version'])].map((text) => text.trim());
+const versions = [process.version, run('.', ['git', '--version']).trim()];
 console.log(
   `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB; Node ${versions.join(', ')}; seed ${seed}`,
 );
 
 for (const part of parts) {
   const script = [
-    node,
+    process.execPath,
     join(import.meta.dirname, `${part}.js`),
     ...(part === 'memory' && team ? ['--team', team] : []),
   ];

@@ -19,10 +19,8 @@ const EXTRA_RULES: Record<string, RegExp> = {
   'privatekey (PrivateKey)':
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]){1,20}[A-Za-z0-9+/]{60}/g,
   'aws (AWSAccessKeyID)': /\b(?:AKIA|ASIA)[A-Z2-7]{16}\b/g,
-  'gitlab (GITLAB_TOKEN)': /\bglpat-[\w-]{20}/g,
   'google (GOOGLE_API_KEY)': /\bAIza[\w-]{35}(?![\w-])/g,
   'npm (NPMRC_AUTH_TOKEN)': /:_authToken=(?![A-Z_]+\b)[\w+/=.-]{20,}/g,
-  'stripe (STRIPE_KEY)': /\b[sr]k_live_[A-Za-z0-9]{24}/g,
 };
 
 const FILLER =

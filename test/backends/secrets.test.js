@@ -13,7 +13,7 @@ const privateKey = (type, options) =>
 
 test('the rules are those that the signs of a secret were taken from', () => {
   // Before raising this, check each pattern of the preset against src/backends/secret-signs.ts.
-  expect(manifest.devDependencies['@secretlint/secretlint-rule-preset-recommend']).toBe('11.7.1');
+  expect(manifest.devDependencies['@secretlint/secretlint-rule-preset-recommend']).toBe('13.1.0');
 });
 
 describe('screening', async () => {
@@ -42,6 +42,20 @@ describe('screening', async () => {
     ['shopify', `shpat_${noise(32)}`],
     ['1password', `ops_${Buffer.from(JSON.stringify({ secretKey: noise(90) })).toString('base64')}`],
     ['database-connection-string', ['postgres://app', `${noise(12)}à9@db.example.com/shop`].join(':')],
+    ['github', `ghs_42_${noise(12)}.${noise(40)}.${noise(20)}`],
+    ['groq', `gsk_${noise(52)}`],
+    ['huggingface', `hf_${'aBcD'.repeat(8)}eF`],
+    ['notion', `ntn_${'48151623421'}${noise(35)}`],
+    ['grafana', `glc_${noise(40)}`],
+    ['grafana', `glsa_${noise(32)}_1a2b3c4d`],
+    ['hashicorp-vault', `hvs.${noise(95)}`],
+    ['vercel', `vcp_${noise(24)}`],
+    ['databricks', `dapi${'1a2b3c4d'.repeat(4)}`],
+    ['docker', `dckr_pat_${noise(27)}`],
+    ['figma', `figd_${noise(40)}`],
+    ['cloudflare', `cfut_${noise(40)}1a2b3c4d`],
+    ['tailscale', `tskey-auth-${noise(12)}-${noise(32)}`],
+    ['stripe', `rk_test_${noise(24)}`],
     ['google', `AIza${noise(35)}`],
     ['stripe', `sk_live_${noise(24)}`],
   ])('refuses a %s secret with its line, before any object exists', async (rule, secret) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findHost } from '../../src/clients/hosts.ts';
 import { jsonFormat } from '../../src/clients/mcp-json.ts';
@@ -59,19 +59,19 @@ function expectRoundTrip(format, file, original) {
   expect(format.remove(text, file, found)).toBe(original);
 }
 
-test.each([JSON_FILE, OPENCODE_FILE])('adding to $path and removing gives the same text', (file) => {
+test.each([JSON_FILE, OPENCODE_FILE])('adding to $path and removing gives the same text', async (file) => {
   const texts = fc.oneof(
     { weight: 20, arbitrary: eitherNewline(document(file.section, someOf(server('a'), server('b')))) },
     fc.constantFrom(undefined, '', '\n'),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => expectRoundTrip(jsonFormat, file, text)),
     RUNS,
   );
 });
 
-test('adding to TOML and removing gives the same text', () => {
-  fc.assert(
+test('adding to TOML and removing gives the same text', async () => {
+  await fc.assert(
     fc.property(fc.option(eitherNewline(tomlDocument), { nil: undefined }), (text) =>
       expectRoundTrip(tomlFormat, TOML_FILE, text),
     ),
@@ -79,11 +79,11 @@ test('adding to TOML and removing gives the same text', () => {
   );
 });
 
-test('removing an entry from any position leaves the other servers', () => {
+test('removing an entry from any position leaves the other servers', async () => {
   const texts = eitherNewline(
     document('mcpServers', someOf(server('a'), server('squad_state'), server('b'))),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       const { squad_state: ours, ...others } = jsonFormat.servers(text, JSON_FILE);
       fc.pre(ours !== undefined);
@@ -99,7 +99,7 @@ test('removing our TOML tables leaves what was added after them', () => {
   expect(tomlFormat.remove(later, TOML_FILE)).toBe('a = 1\n\n# Mine\n[other]\nb = 2\n');
 });
 
-test('a damaged file is read or refused, and nothing else', () => {
+test('a damaged file is read or refused, and nothing else', async () => {
   const damaged = (texts) =>
     fc
       .tuple(texts, fc.nat(80), fc.string({ maxLength: 3 }))
@@ -116,6 +116,6 @@ test('a damaged file is read or refused, and nothing else', () => {
       }
       expectRoundTrip(format, file, text);
     };
-    fc.assert(fc.property(damaged(texts), check), RUNS);
+    await fc.assert(fc.property(damaged(texts), check), RUNS);
   }
 });

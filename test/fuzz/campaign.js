@@ -19,7 +19,7 @@ function attempt(text, label) {
 }
 
 parser.check(parser.sample);
-for (const text of damaged(parser.sample, SEED, Number(mutations))) attempt(text, JSON.stringify(text));
+for (const text of await damaged(parser.sample, SEED, Number(mutations))) attempt(text, JSON.stringify(text));
 for (const after of parser.stretchAfter)
   for (const token of LONG_RUNS)
     attempt(

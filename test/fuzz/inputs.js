@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 /** What the parsers give a meaning to, and what editors add. */
 export const TOKENS = [
@@ -8,7 +8,7 @@ export const TOKENS = [
 ];
 
 /** Copies of `sample` with tokens put in, stretches cut out, and stretches repeated elsewhere. */
-export function damaged(sample, seed, runs) {
+export async function damaged(sample, seed, runs) {
   const edit = fc.tuple(fc.nat(9999), fc.nat(30), fc.oneof(fc.constantFrom(...TOKENS, ''), fc.nat(9999)));
   const apply = (text, [place, length, piece]) => {
     const at = place % (text.length + 1);
@@ -16,9 +16,10 @@ export function damaged(sample, seed, runs) {
       typeof piece === 'string' ? piece : sample.slice(piece % sample.length).slice(0, 2 * length);
     return text.slice(0, at) + added + text.slice(at + (length % 3 ? 0 : length));
   };
-  return fc
-    .sample(fc.array(edit, { minLength: 1, maxLength: 8 }), { seed, numRuns: runs, unbiased: true })
-    .map((edits) => edits.reduce(apply, sample).toWellFormed());
+  const edited = fc.noBias(fc.array(edit, { minLength: 1, maxLength: 8 }));
+  return (await fc.sample(edited, { seed, numRuns: runs })).map((edits) =>
+    edits.reduce(apply, sample).toWellFormed(),
+  );
 }
 
 /** `sample` with `token` repeated to `size` characters at one place, which shows up whatever is not linear. */

@@ -1,6 +1,6 @@
 // What Squad reads from git's files itself must be what git would answer.
 import * as fs from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parsePlainConfig } from '../../src/git/config-files.ts';
 import { findCheckout } from '../../src/git/find-checkout.ts';
@@ -16,7 +16,7 @@ async function open(box) {
 }
 
 describe('configuration', () => {
-  test('a file that is read as plain means the same to git', () => {
+  test('a file that is read as plain means the same to git', async () => {
     const box = new Sandbox();
     const piece = fc.constantFrom(
       ...'a é  "  \\" \\\\ \\n \\ ; # = "b;c" "" ]'.split(/ (?! )/),
@@ -52,7 +52,7 @@ describe('configuration', () => {
         );
       },
     );
-    fc.assert(agrees, { seed: 20_310_405, numRuns: 600 });
+    await fc.assert(agrees, { seed: 20_310_405, numRuns: 600 });
     expect(compared).toBeGreaterThan(150);
   });
 
@@ -200,6 +200,6 @@ test('no file that git ignores is ruled out', async () => {
       expect(possiblyIgnored(checkout, files)).toEqual(expect.arrayContaining(ignored));
     },
   );
-  fc.assert(keepsIgnored, { seed: 20_310_405, numRuns: 400 });
+  await fc.assert(keepsIgnored, { seed: 20_310_405, numRuns: 400 });
   expect(ignoredInAll).toBeGreaterThan(100);
 });

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HOOK_NAMES, isShellScript, withoutSections, withSection } from '../../src/hooks/sections.ts';
 import { connectMcp } from '../support/mcp.js';
@@ -137,7 +137,7 @@ test("installing again, or over upstream's sections, leaves one copy, and uninst
   expect(HOOK_NAMES.filter((name) => box.exists(`.git/hooks/${name}`))).toEqual(['pre-commit']);
 });
 
-test('a section comes out of any script as it went in', () => {
+test('a section comes out of any script as it went in', async () => {
   const line = fc.constantFrom(
     '#!/bin/sh\n',
     '#!/bin/bash\r\n',
@@ -151,7 +151,7 @@ test('a section comes out of any script as it went in', () => {
     .array(line)
     .map((lines) => lines.join(''))
     .filter(isShellScript);
-  fc.assert(
+  await fc.assert(
     fc.property(script, fc.constantFrom(...HOOK_NAMES), (text, name) => {
       expect(withoutSections(withSection(withSection(text, name), name))).toBe(text);
     }),

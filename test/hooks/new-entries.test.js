@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NewEntries } from '../../src/merge/new-entries.ts';
 import { decision } from '../support/teams.js';
@@ -38,7 +38,7 @@ test('two decisions with one title are both kept whole', () => {
   expect(takeIn(first, second)).toBe(first + second);
 });
 
-test('no line of either file is lost, and taking a stray in again changes nothing', () => {
+test('no line of either file is lost, and taking a stray in again changes nothing', async () => {
   const piece = fc
     .nat(6)
     .chain((n) =>
@@ -53,7 +53,7 @@ test('no line of either file is lost, and taking a stray in again changes nothin
       ),
     );
   const file = fc.array(piece).map((pieces) => pieces.join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(file, file, (current, stray) => {
       const result = takeIn(current, stray);
       for (const line of (current + stray).split('\n')) expect(result).toContain(line);

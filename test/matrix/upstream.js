@@ -1,4 +1,4 @@
-import { sync as spawnSync } from 'cross-spawn';
+import { spawnSync } from 'cross-spawn';
 import { userInfo } from 'node:os';
 import { delimiter, dirname } from 'node:path';
 import { Sandbox } from '../support/sandbox.js';
@@ -9,15 +9,8 @@ export const RELEASES = [
   { cli: '0.10.0', sdk: '0.13.1', backends: ['local', 'orphan', 'two-layer', 'git-notes', 'external'] },
 ];
 
-/** Upstream needs Node 22. */
-const NODE = process.env.SQUAD_TEST_NODE22 ?? process.execPath;
-
 /** Installs a release into a scratch folder, and gives a function that runs it in a sandbox. */
 export function installUpstream({ cli, sdk, overrides }) {
-  const major = Number(
-    spawnSync(NODE, ['-p', 'parseInt(process.versions.node)'], { encoding: 'utf8' }).stdout,
-  );
-  if (!(major >= 22)) throw new Error('Set SQUAD_TEST_NODE22 to the path of Node 22 or later.');
   const manifest = {
     dependencies: { '@bradygaster/squad-cli': cli },
     overrides: { '@bradygaster/squad-sdk': sdk, ...overrides },
@@ -36,14 +29,14 @@ export function installUpstream({ cli, sdk, overrides }) {
 
   // Where the system allows it, upstream runs with no network. It never sees the caller's environment.
   const offline = spawnSync('unshare', ['-rn', 'true']).status === 0 ? ['unshare', '-rn'] : [];
-  const [command, ...prefix] = [...offline, NODE, entry];
+  const [command, ...prefix] = [...offline, process.execPath, entry];
   return (box, args, input = '') => {
     const { HOME, PATH, SystemRoot } = process.env;
     const clean = {
       HOME,
       USERPROFILE: HOME,
       SystemRoot,
-      PATH: dirname(NODE) + delimiter + PATH,
+      PATH: dirname(process.execPath) + delimiter + PATH,
       SQUAD_NO_UPDATE_CHECK: '1',
     };
     const result = spawnSync(command, [...prefix, ...args], {

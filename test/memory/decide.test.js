@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
 import { BACKENDS, teamRepository } from '../support/teams.js';
@@ -115,7 +115,7 @@ test('whatever its text, a decision is one entry and touches no other', async ()
   const text = fc.array(line, { maxLength: 7 }).map((lines) => `${lines.join('\n')}\nend`);
   const ids = [victim.id];
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       text,
       text,
       async (title, why) =>

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BACKENDS, decision, teamRepository } from '../support/teams.js';
 import { countLines, filler, lostLines, open, readText, repeat, sdk } from './support.js';
@@ -151,7 +151,7 @@ test('any Markdown is split without loss, and compacted without loss', async () 
     .tuple(fc.array(line, { minLength: 30, maxLength: 70 }), fc.constantFrom('\n', '\r\n'))
     .map(([lines, newline]) => lines.join(newline));
   await fc.assert(
-    fc.asyncProperty(file, async (text) => {
+    fc.property(file, async (text) => {
       expect(
         sdk
           .memoryEntries(text)

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mergeContent } from '../../src/merge/merge-content.ts';
 import { count, merge, SEED } from './support.js';
@@ -73,7 +73,7 @@ test.each([
   [['dated', 'pasted', 'undated', 'remove']],
   [['dated', 'bullet', 'remove']],
   [['dated', 'pasted', 'undated', 'namesake', 'bullet', 'remove']],
-])('clones that use %j end with every addition once and whole', (actions) => {
+])('clones that use %j end with every addition once and whole', async (actions) => {
   const step = fc.tuple(
     fc.nat(CLONES - 1),
     fc.oneof(fc.constant('pull'), fc.constantFrom(...actions)),
@@ -90,32 +90,35 @@ test.each([
     // Removing something and adding its like in the same place is an edit, as far as anyone can tell.
     if (!additions.some(({ removed }) => removed)) expect(conflicts).toEqual([]);
   });
-  fc.assert(converges, { seed: SEED, numRuns: RUNS });
+  await fc.assert(converges, { seed: SEED, numRuns: RUNS });
 });
 
-test.each(['a.md', 'a.txt', 'a.jsonl'])('merging any %s is symmetric, and keeps every new line', (key) => {
-  const line = fc.constantFrom(
-    '# T',
-    '## Context',
-    '### a',
-    '### 2031-04-01: b',
-    '- x',
-    '- y',
-    'z',
-    '**By:** w',
-    '```',
-    '---',
-    '',
-  );
-  const file = fc.array(line, { maxLength: 10 }).map((lines) => lines.join('\n'));
-  const keepsNewLines = fc.property(file, file, file, (base, ours, theirs) => {
-    const { text } = merge(key, base, ours, theirs);
-    const fresh = `${ours}\n${theirs}`
-      .split('\n')
-      .filter((one) => /[^-]/.test(one) && !base.split('\n').includes(one));
-    expect(text.split('\n')).toEqual(expect.arrayContaining(fresh));
-    expect(merge(key, base, text, text).text).toBe(text);
-    expect(merge(key, ours, text, ours).text).toBe(text);
-  });
-  fc.assert(keepsNewLines, { seed: SEED, numRuns: RUNS });
-});
+test.each(['a.md', 'a.txt', 'a.jsonl'])(
+  'merging any %s is symmetric, and keeps every new line',
+  async (key) => {
+    const line = fc.constantFrom(
+      '# T',
+      '## Context',
+      '### a',
+      '### 2031-04-01: b',
+      '- x',
+      '- y',
+      'z',
+      '**By:** w',
+      '```',
+      '---',
+      '',
+    );
+    const file = fc.array(line, { maxLength: 10 }).map((lines) => lines.join('\n'));
+    const keepsNewLines = fc.property(file, file, file, (base, ours, theirs) => {
+      const { text } = merge(key, base, ours, theirs);
+      const fresh = `${ours}\n${theirs}`
+        .split('\n')
+        .filter((one) => /[^-]/.test(one) && !base.split('\n').includes(one));
+      expect(text.split('\n')).toEqual(expect.arrayContaining(fresh));
+      expect(merge(key, base, text, text).text).toBe(text);
+      expect(merge(key, ours, text, ours).text).toBe(text);
+    });
+    await fc.assert(keepsNewLines, { seed: SEED, numRuns: RUNS });
+  },
+);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { diffEntries } from '../../src/merge/diff-entries.ts';
 import { entryIdentity, splitEntries } from '../../src/merge/entries.ts';
@@ -66,7 +66,7 @@ describe('splitEntries', () => {
     expect(titles(text.replace(/^\n/, ''))).toEqual(expected);
   });
 
-  test('keeps every character', () => {
+  test('keeps every character', async () => {
     const piece = fc.constantFrom(
       '# ',
       '## ',
@@ -88,7 +88,7 @@ describe('splitEntries', () => {
       expect(entries.map((entry) => entry.text).join('')).toBe(text);
       for (const entry of entries) expect(text.startsWith(entry.text, entry.offset)).toBe(true);
     });
-    fc.assert(keepsText, { seed: SEED, numRuns: 500 });
+    await fc.assert(keepsText, { seed: SEED, numRuns: 500 });
   });
 });
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatNote, mergeNote, parseNote } from '../../src/sync/note-records.ts';
 
@@ -23,9 +23,9 @@ test('prose and broken JSON are kept as text, and hide no later record', () => {
   expect(fieldsOf(`${'{'.repeat(500_000)}\n{"b":2}`).at(-1)).toEqual({ b: 2 });
 });
 
-test('any bytes parse, and the records survive being written again', () => {
+test('any bytes parse, and the records survive being written again', async () => {
   const piece = fc.constantFrom('{', '}', '"', '\\', '\n', '\n\n', '{"a":1}', ':', 'x', ',', '[');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
       const objects = (records) => records.filter(({ fields }) => fields.a).length;
       const records = parseNote(Buffer.from(pieces.join('')));
@@ -35,10 +35,10 @@ test('any bytes parse, and the records survive being written again', () => {
   );
 });
 
-test('the merge is symmetric, keeps additions and honours removals', () => {
+test('the merge is symmetric, keeps additions and honours removals', async () => {
   const side = fc.uniqueArray(fc.nat(6));
   const noteOf = (numbers) => formatNote(numbers.map((n) => ({ text: JSON.stringify({ n }) })));
-  fc.assert(
+  await fc.assert(
     fc.property(side, side, side, (base, ours, theirs) => {
       const merged = mergeNote(noteOf(base), noteOf(ours), noteOf(theirs));
       const expected = [...new Set([...ours, ...theirs])].filter(

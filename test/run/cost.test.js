@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseLog } from '../../src/run/cost/parse-log.ts';
 import { formatUsage, parseUsage } from '../../src/run/cost/usage.ts';
@@ -59,20 +59,20 @@ test('running totals become the usage of each turn', () => {
   expect(meter.endTurn({})).toBeUndefined();
 });
 
-test('usage is read as it was written, and no text gives a number that is not one', () => {
+test('usage is read as it was written, and no text gives a number that is not one', async () => {
   const usage = fc.record({
     inputTokens: fc.nat(),
     outputTokens: fc.nat(),
     cost: fc.nat().map((count) => count / 10_000),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(usage, (given) => void expect(parseUsage(formatUsage(given))).toEqual(given)),
     { seed: 1 },
   );
   const cell = fc.string({
     unit: fc.constantFrom('1', '000', ',', '.', ' in / ', ' out', ' — $', '|', '\n', '*'),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string(), cell, (agent, text) =>
       parseLog(entry(agent, text)).every((dispatch) =>
         Object.values(dispatch.usage ?? {}).every(Number.isFinite),

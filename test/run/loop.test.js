@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { HOSTS } from '../../src/clients/hosts.ts';
 import { SquadError } from '../../src/errors.ts';
@@ -129,7 +129,7 @@ describe('parsing', () => {
       fc.oneof(fc.string(), fc.json()),
     );
     await fc.assert(
-      fc.asyncProperty(fc.array(line, { maxLength: 3 }), async (lines) => {
+      fc.property(fc.array(line, { maxLength: 3 }), async (lines) => {
         const text = `---\nconfigured: true\n${lines.map((parts) => `${parts.join('')}\n`).join('')}---\nGo`;
         const result = await parseLoopFile('loop.md', text).catch((error) => error);
         expect(result instanceof SquadError || result.interval > 0).toBe(true);
@@ -138,9 +138,9 @@ describe('parsing', () => {
     );
   });
 
-  test('quoted words come back as they were', () => {
+  test('quoted words come back as they were', async () => {
     const words = fc.array(fc.string().filter((word) => !word.includes('"')));
-    fc.assert(
+    await fc.assert(
       fc.property(
         words,
         (given) => void expect(splitWords(given.map((word) => `"${word}"`).join(' '))).toEqual(given),

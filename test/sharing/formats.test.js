@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SquadError } from '../../src/errors.ts';
 import { parseExport } from '../../src/memory/sources/export-file.ts';
@@ -39,13 +39,13 @@ test.each(['\n', '\r\n'])('a history is split into portable and project knowledg
   ]);
 });
 
-test('splitting loses no line', () => {
+test('splitting loses no line', async () => {
   const line = fc.oneof(
     fc.constantFrom('## Sprint 1', '### Session à', '## Learnings', '### Critical Paths', '```', ''),
     fc.string(),
   );
   const added = /^📌 Imported|^## Project Learnings/;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), (lines) => {
       const after = split(lines.join('\n')).split('\n');
       expect(after.filter((text) => text && !added.test(text)).sort()).toEqual(lines.filter(Boolean).sort());
@@ -54,7 +54,7 @@ test('splitting loses no line', () => {
   );
 });
 
-test('any bytes survive the export format', () => {
+test('any bytes survive the export format', async () => {
   const key = fc.constantFrom(
     'team.md',
     'agents/a/history.md',
@@ -66,7 +66,7 @@ test('any bytes survive the export format', () => {
   const content = fc
     .oneof(fc.uint8Array(), fc.string({ unit: 'binary' }), fc.json())
     .map((value) => Buffer.from(value));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(key, content)), (entries) => {
       const files = new Map(entries);
       expect(parseExport('e', Buffer.from(formatExport({ files, executable: new Set() }))).files).toEqual(
@@ -77,7 +77,7 @@ test('any bytes survive the export format', () => {
   );
 });
 
-test('a damaged export gives our own error, or keys inside the team', () => {
+test('a damaged export gives our own error, or keys inside the team', async () => {
   const name = fc
     .array(fc.constantFrom('..', '/', '\\', 'a', '.git', '.squad', ':', '\0'))
     .map((parts) => parts.join(''));
@@ -86,7 +86,7 @@ test('a damaged export gives our own error, or keys inside the team', () => {
     fc.array(name),
     fc.dictionary(name, fc.constantFrom('x', { charter: 'x' })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom('casting', 'agents', 'skills', 'skill_names', 'files', 'team_md', 'extension'),
       value,
@@ -149,7 +149,7 @@ test.each([
     )
     .map(([at, length, damage]) => text.slice(0, at) + damage + text.slice(at + length));
   await fc.assert(
-    fc.asyncProperty(fc.oneof(withValue, withText), async (damaged) => {
+    fc.property(fc.oneof(withValue, withText), async (damaged) => {
       try {
         await read(Buffer.from(damaged));
       } catch (error) {

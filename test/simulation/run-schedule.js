@@ -132,7 +132,7 @@ async function converge(run) {
 
 /** Plays the schedule of `seed`, and throws as soon as a clone departs from the model. */
 export async function runSchedule(seed, createWorld) {
-  const { size, steps } = scheduleFor(seed);
+  const { size, steps } = await scheduleFor(seed);
   const run = { size, world: await createWorld(size, FILES), model: new Model(), offline: new Set() };
   try {
     for (const step of steps) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 /** With two remotes, merges criss-cross and have several bases. */
 export const REMOTES = ['origin', 'mirror'];
@@ -34,6 +34,6 @@ const schedule = fc.record({
   steps: fc.array(step, { minLength: 15, maxLength: 50, size: 'max' }),
 });
 
-export function scheduleFor(seed) {
-  return fc.sample(fc.noBias(schedule), { seed, numRuns: 1 })[0];
+export async function scheduleFor(seed) {
+  return (await fc.sample(fc.noBias(schedule), { seed, numRuns: 1 }))[0];
 }

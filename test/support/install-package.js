@@ -1,4 +1,4 @@
-import { sync as spawnSync } from 'cross-spawn';
+import { spawnSync } from 'cross-spawn';
 import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { defaultCeremonies, parseCeremonies, setEnabled } from '../../src/team/ceremonies.ts';
 import { parseCharter } from '../../src/team/charter.ts';
@@ -109,7 +109,7 @@ test('a ceremony is switched in place, with or without an Enabled field', () => 
   expect(parseCeremonies(bare)).toMatchObject([{ trigger: 'auto', enabled: false, agenda: ['Show it'] }]);
 });
 
-test('any text can be read, and takes a member and a rule', () => {
+test('any text can be read, and takes a member and a rule', async () => {
   const piece = fc.constantFrom(
     ...`${ROSTER}${ROUTING}${LINE_ROSTER}${defaultCeremonies()}`.split(/(?<=[\n|])/),
     '```\n',
@@ -120,7 +120,7 @@ test('any text can be read, and takes a member and a rule', () => {
     '**',
     '---\n',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.oneof(piece, piece, fc.string()), { maxLength: 40 }), (pieces) => {
       const text = pieces.join('');
       parseCharter(text);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { FolderSnapshot } from '../../src/backends/folder-snapshot.ts';
 import { castRecordSchema } from '../../src/team/casting/managed.ts';
@@ -160,7 +160,7 @@ test('any JSON gives valid records or a refusal', async () => {
     ),
   }));
   const box = new Sandbox().write(TEAM_FILES);
-  const property = fc.asyncProperty(fc.oneof(fc.constant(MAP), value), value, async (registry, history) => {
+  const property = fc.property(fc.oneof(fc.constant(MAP), value), value, async (registry, history) => {
     const { cast, problems } = await read(JSON.stringify(registry), JSON.stringify(history), {}, box);
     if (!cast) expect(problems.length).toBeGreaterThan(0);
     for (const agent of Object.values(cast?.agents ?? {}))

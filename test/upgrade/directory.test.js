@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withoutEmails } from '../../src/upgrade/emails.ts';
 import { Sandbox } from '../support/sandbox.js';
@@ -94,8 +94,8 @@ test.each([
   'logo@2x.png',
 ])('%s is left alone', (text) => expect(scrub(text)).toBe(text));
 
-test('scrubbing keeps other bytes, and copes with long runs', () => {
-  fc.assert(
+test('scrubbing keeps other bytes, and copes with long runs', async () => {
+  await fc.assert(
     fc.property(fc.uint8Array({ min: 1 }), (bytes) => {
       const around = (text) => Buffer.concat([bytes.filter((byte) => byte !== 64), Buffer.from(` ${text}`)]);
       expect(withoutEmails(around('a@example.com')).content).toEqual(around('[email scrubbed]'));
