@@ -39,8 +39,9 @@ function temporaryPath(file: string): string {
 /** Writes the file's next content beside it, with its present mode unless `mode` is given. */
 export function stageFile(file: string, content: Content, options: WriteOptions = {}): string {
   const temporary = temporaryPath(file);
-  const mode = options.mode ?? statOf(file)?.mode;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const present = statOf(file);
+  const mode = options.mode ?? present?.mode;
+  if (!present && !fs.existsSync(path.dirname(file))) fs.mkdirSync(path.dirname(file), { recursive: true });
   try {
     fs.writeFileSync(temporary, content, { mode, flush: options.flush });
     if (mode !== undefined) fs.chmodSync(temporary, mode);

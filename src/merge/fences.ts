@@ -10,25 +10,22 @@ interface Marker {
 
 /** For each line, 1 if it is part of a code fence. A fence that is never closed hides no later entry. */
 export function fencedLines(lines: string[]): Uint8Array {
-  const markers = lines.map(parseMarker);
+  const markers = new Map<number, Marker>();
+  lines.forEach((line, index) => {
+    const marker = MARKER.test(line) && parseMarker(line);
+    if (marker) markers.set(index, marker);
+  });
   const closable = closableMarkers(markers);
   const fenced = new Uint8Array(lines.length);
-  for (let line = 0; line < lines.length;) {
-    if (closable.has(line)) {
-      const end = fenceEnd(lines, markers, closable, line);
-      fenced.fill(1, line, end);
-      line = end;
-    } else line++;
-  }
+  for (const line of markers.keys())
+    if (closable.has(line) && !fenced[line]) fenced.fill(1, line, fenceEnd(lines, markers, closable, line));
   return fenced;
 }
 
 const MARKER = /^ {0,3}(`{3,}|~{3,})/;
 
 function parseMarker(line: string): Marker | undefined {
-  const match = MARKER.exec(line);
-  if (!match) return undefined;
-  const [lead, run = ''] = match;
+  const [lead, run = ''] = MARKER.exec(line)!;
   const rest = line.slice(lead.length);
   const symbol = run.charAt(0);
   return symbol === '`' && rest.includes('`')
@@ -36,12 +33,10 @@ function parseMarker(line: string): Marker | undefined {
     : { symbol, length: run.length, bare: isBlank(rest) };
 }
 
-function closableMarkers(markers: (Marker | undefined)[]): Set<number> {
+function closableMarkers(markers: Map<number, Marker>): Set<number> {
   const closable = new Set<number>();
   const longestBelow = new Map<string, number>();
-  for (let line = markers.length - 1; line >= 0; line--) {
-    const marker = markers[line];
-    if (!marker) continue;
+  for (const [line, marker] of [...markers].reverse()) {
     if (marker.length <= (longestBelow.get(marker.symbol) ?? 0)) closable.add(line);
     else if (marker.bare) longestBelow.set(marker.symbol, marker.length);
   }
@@ -51,17 +46,17 @@ function closableMarkers(markers: (Marker | undefined)[]): Set<number> {
 /** A fence left open would pair up with a marker of some later entry, so it ends where that entry starts. */
 function fenceEnd(
   lines: string[],
-  markers: (Marker | undefined)[],
+  markers: Map<number, Marker>,
   closable: Set<number>,
   start: number,
 ): number {
-  const opener = markers[start]!;
+  const opener = markers.get(start)!;
   // Agents quote Markdown without lengthening the outer fence, so the fences inside it come in pairs.
   const nests = /^[ `~]+(?:markdown|md)\b/.test(lines[start]!);
   let nested = false;
   let nextEntry: number | undefined;
   for (let line = start + 1; line < lines.length; line++) {
-    const marker = markers[line];
+    const marker = markers.get(line);
     if (marker?.symbol === opener.symbol && marker.length >= opener.length) {
       const opens = !marker.bare || standsLikeOpener(lines, line);
       if (nextEntry && opens) return nextEntry;

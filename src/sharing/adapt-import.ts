@@ -1,5 +1,3 @@
-import { charterKey, readCharter } from '../team/charter.ts';
-import { addRosterRow } from '../team/roster-edits.ts';
 import { plainText } from '../text.ts';
 import type { Draft } from '../transaction/draft.ts';
 import { splitHistory } from './split-history.ts';
@@ -25,6 +23,8 @@ export async function planMissingFiles(draft: Draft): Promise<void> {
   if (!(await state.exists('routing.md'))) state.write('routing.md', '# Routing\n');
   if (!(await state.exists('decisions.md'))) state.write('decisions.md', '# Decisions\n');
   if (plainText(await state.read('team.md')).trim()) return;
+  const { charterKey, readCharter } = await import('../team/charter.ts');
+  const { addRosterRow } = await import('../team/roster-edits.ts');
   let roster = '# Team\n';
   for (const id of await state.list('agents')) {
     const charter = await readCharter(state, id);

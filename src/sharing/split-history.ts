@@ -22,10 +22,11 @@ export function splitHistory(history: Buffer, source: string, time: string): Buf
   let current = portable;
   lines.forEach((line, index) => {
     const heading = fenced[index] ? undefined : parseHeading(line);
-    const title = heading?.title.replace(/\s+/g, ' ') ?? '';
     const opensPortable = heading && PORTABLE[heading.level];
-    if (opensPortable)
+    if (opensPortable) {
+      const title = heading.title.replace(/\s+/g, ' ');
       current = PROJECT.test(title) ? project : opensPortable.test(title) ? portable : current;
+    }
     current.push(line);
   });
 

@@ -36,7 +36,7 @@ export class DraftFiles {
 
   read(file: string): Buffer | undefined {
     const absolute = this.resolve(file);
-    return (this.edits.get(absolute) ?? this.load(absolute)).after;
+    return (this.edits.get(absolute) ?? this.load(absolute, statOf(absolute))).after;
   }
 
   /** The file's exact text, BOM and CRLF included, for editing in place. */
@@ -99,18 +99,18 @@ export class DraftFiles {
 
   private set(file: string, after: Buffer | undefined): FileEdit {
     const absolute = this.resolve(file);
-    if (after && statOf(absolute)?.isDirectory())
+    const stats = statOf(absolute);
+    if (after && stats?.isDirectory())
       throw new RefusedError(`${file} is a directory, and Squad needs to write a file there.`);
-    const edit = { ...(this.edits.get(absolute) ?? this.load(absolute)), after };
+    const edit = { ...(this.edits.get(absolute) ?? this.load(absolute, stats)), after };
     this.edits.set(absolute, edit);
     for (const [folder, view] of this.views)
       if (isInside(folder, absolute)) view.set(relativePath(folder, absolute) as Key, after);
     return edit;
   }
 
-  private load(absolute: string): FileEdit {
+  private load(absolute: string, stats: fs.Stats | undefined): FileEdit {
     const relative = relativePath(this.root, absolute);
-    const stats = statOf(absolute);
     if (!stats?.isFile()) return { path: relative, before: undefined, after: undefined };
     if (stats.size > MAX_VALUE_BYTES) throw valueTooLarge(relative);
     const [content, mode] = [fs.readFileSync(absolute), stats.mode & 0o777];
