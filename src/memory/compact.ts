@@ -87,9 +87,12 @@ export async function planCompaction(draft: Draft, key: string, budget: number):
 
 /** An archive is many times the active file, and matters only if it may repeat or supersede one of its entries. */
 function archivedIfRelevant(archive: string, entries: MemoryEntry[]): MemoryEntry[] {
-  const openings = new Set(entries.map(({ text }) => entryIdentity(text).split('\n', 1)[0]!.trim()));
-  const matters = maySupersede(archive) || archive.split('\n').some((line) => openings.has(line.trim()));
-  return matters ? memoryEntries(archive) : [];
+  const mayRepeat = ({ form, text }: MemoryEntry): boolean => {
+    const opening = form === 'record' && entryIdentity(text).split('\n', 1)[0]!.trim();
+    return opening !== false && (opening.startsWith('#') ? headings.has(opening) : archive.includes(opening));
+  };
+  const headings = new Set(archive.match(/^[ \ufeff]*#[^\n]*/gm)?.map((line) => line.trim()));
+  return maySupersede(archive) || entries.some(mayRepeat) ? memoryEntries(archive) : [];
 }
 
 function ranker(

@@ -25,6 +25,7 @@ export function maySupersede(text: string): boolean {
 
 /** Whether the entry says of itself that it no longer holds, as teams mark it by hand. */
 export function saysSuperseded({ title, text }: Decision): boolean {
+  if (![title, text].some((part) => /superseded/i.test(part))) return false;
   const subsection = text.indexOf('\n#');
   const opening = subsection < 0 ? text : text.slice(0, subsection);
   const stated = status(opening) ?? /^#{2,4} Status\s{1,6}(\S.*)/im.exec(text)?.[1] ?? '';
@@ -40,10 +41,11 @@ const RULE_TITLE =
 
 /** Whether a decision is a permanent rule, which age does not retire. */
 export function isStanding({ title, text }: Decision): boolean {
+  if (RULE_TITLE.test(oneLine(title))) return true;
   const opening = text.slice(0, 2000);
   return (
-    RULE_TITLE.test(oneLine(title)) ||
-    /^(?:yes|true)/i.test(standing(opening) ?? '') ||
-    /^\P{L}{0,8}(?:permanent|standing)/iu.test(status(opening) ?? '')
+    /standing|permanent/i.test(opening) &&
+    (/^(?:yes|true)/i.test(standing(opening) ?? '') ||
+      /^\P{L}{0,8}(?:permanent|standing)/iu.test(status(opening) ?? ''))
   );
 }

@@ -66,8 +66,11 @@ function firstLines(text: string): string {
 export function withEntry(file: Buffer | undefined, entry: Content, title: string): Buffer {
   refuseUtf16(`The ${title.toLowerCase()} file`, file);
   const added = toBytes(entry).toString('latin1');
-  const before = file?.length ? file.toString('latin1') : `# ${title}${newlineOf(added)}`;
-  const gap = /\n\r?\n$/.test(before.slice(-3)) ? 0 : before.endsWith('\n') ? 1 : 2;
+  const before = file?.length ? file : Buffer.from(`# ${title}${newlineOf(added)}`);
+  const firstLine = before.toString('latin1', 0, before.indexOf('\n') + 1);
+  const end = before.subarray(-3).toString('latin1');
+  const gap = /\n\r?\n$/.test(end) ? 0 : end.endsWith('\n') ? 1 : 2;
   const ended = added.endsWith('\n') ? added : `${added}\n`;
-  return Buffer.from(before + newlineOf(before).repeat(gap) + withNewlinesOf(before, ended), 'latin1');
+  const rest = newlineOf(firstLine).repeat(gap) + withNewlinesOf(firstLine, ended);
+  return Buffer.concat([before, Buffer.from(rest, 'latin1')]);
 }
