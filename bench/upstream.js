@@ -126,7 +126,9 @@ const SHARED = [
   ['copilot', restored],
   ['nap', restored],
   ['export', restored],
-  ['import', emptyRepository, ({ exported }) => ['import', exported]],
+  ['import', emptyRepository, () => ['import', sides[0].exported]],
+  // Ours holds the archives too.
+  ['import OWN-EXPORT', emptyRepository, ({ exported }) => ['import', exported]],
   ['link', emptyRepository, () => ['link', plain]],
   ['scrub-emails .squad', restored],
   ['loop --init', restored],
@@ -139,3 +141,5 @@ const rows = [];
 for (const [name, prepare, args = name.split(' ')] of SHARED)
   rows.push(await commandRow(name, args, prepare));
 printTable('Commands that both have', HEADER, rows);
+const sizes = sides.map(({ exported }) => `${Math.round(fs.statSync(exported).size / 1000)} KB`);
+console.log(`\nUpstream's export is ${sizes[0]}, and Squad's ${sizes[1]}.`);

@@ -43,6 +43,7 @@ export class GitRepository implements Repository {
     CACHE_BYTES,
     ({ content }) => content.buffer.byteLength + 512,
   );
+  private reachable = new Set<ObjectId>();
   private refWrites: Promise<unknown> = Promise.resolve();
   private knownIdentity: Promise<Identity> | undefined;
 
@@ -139,9 +140,16 @@ export class GitRepository implements Repository {
     if (content.length > MAX_VALUE_BYTES)
       throw new RefusedError(`A value may hold at most ${MAX_VALUE_BYTES >> 20} MB.`);
     const id = hashObject(this.checkout.objectFormat, type, content);
+    if (this.reachable.has(id)) return id;
     writeLooseObject(this.checkout.objectsDir, id, type, content);
     this.objects.set(id, { type, content: Buffer.from(content) });
     return id;
+  }
+
+  /** While `work` runs, these objects are not stored again. A ref must reach them, or `git gc` could drop them. */
+  async relyingOn(ids: Iterable<ObjectId>, work: () => Promise<void>): Promise<void> {
+    this.reachable = new Set(ids);
+    await work().finally(() => this.reachable.clear());
   }
 
   updateRefs(updates: readonly RefUpdate[]): Promise<boolean> {

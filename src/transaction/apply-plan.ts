@@ -9,6 +9,7 @@ import { BusyError, MissingError } from '../errors.ts';
 import {
   isInside,
   readIfPresent,
+  relativePath,
   removeEmptyFolders,
   removeFile,
   resolvePath,
@@ -16,9 +17,11 @@ import {
   statOf,
   unlessMissing,
 } from '../files.ts';
+import { treeOf } from '../git/commit.ts';
 import { setLocalConfig } from '../git/git-config.ts';
 import type { GitRepository } from '../git/git-repository.ts';
 import type { RefName } from '../git/repository.ts';
+import { findEntry, isFile } from '../git/tree.ts';
 import { sameBytes } from '../text.ts';
 import { applyCommit } from './apply-commit.ts';
 import type { FileEdit, Plan } from './plan.ts';
@@ -48,8 +51,7 @@ export async function applyPlan(site: Site, plan: Plan): Promise<string[]> {
         );
     }
     await applyRefs(site, plan);
-    for (const ref of new Set(plan.state.map((edit) => edit.ref))) await applyState(site, plan, ref);
-    if (plan.move) await verifyCopies(site, plan);
+    await (plan.move && site.git ? copyMemory(site, site.git, plan) : applyStates(site, plan));
     for (const { key, after } of plan.gitConfig) if (site.git) await setLocalConfig(site.git, key, after);
     const inOrder = plan.files.toSorted((a, b) => Number(!a.after) - Number(!b.after));
     const skipped = inOrder.filter((edit) => !applyFile(site, edit, staged)).map((edit) => edit.path);
@@ -70,6 +72,10 @@ async function applyRefs({ git }: Site, { refs }: Plan): Promise<void> {
   }
 }
 
+async function applyStates(site: Site, plan: Plan): Promise<void> {
+  for (const ref of new Set(plan.state.map((edit) => edit.ref))) await applyState(site, plan, ref);
+}
+
 async function applyState({ git, customBackend }: Site, plan: Plan, ref: RefName | undefined): Promise<void> {
   const backend = ref && git ? new GitBackend('orphan', git, ref) : customBackend;
   if (!backend)
@@ -88,10 +94,20 @@ async function applyState({ git, customBackend }: Site, plan: Plan, ref: RefName
   }, plan);
 }
 
-/** Git itself must find every copy before an original is deleted. */
-async function verifyCopies({ git }: Site, { state }: Plan): Promise<void> {
-  const refs = new Set(state.flatMap(({ ref, key }) => (key === MARKER_KEY ? [] : (ref ?? []))));
-  if (refs.size > 0) await git?.run(['rev-list', '--objects', '--quiet', '--no-walk', ...refs, '--']);
+/** Files that were committed are in git already. Git itself must find every copy before an original is deleted. */
+async function copyMemory(site: Site, git: GitRepository, plan: Plan): Promise<void> {
+  const head = await treeOf(git, await git.resolve('HEAD'));
+  const committed = await Promise.all(
+    plan.files.map((edit) =>
+      findEntry(git, head, relativePath(git.checkout.root, resolvePath(site.root, edit.path))),
+    ),
+  );
+  await git.relyingOn(
+    committed.filter(isFile).map(({ id }) => id),
+    () => applyStates(site, plan),
+  );
+  const refs = new Set(plan.state.flatMap(({ ref, key }) => (key === MARKER_KEY ? [] : (ref ?? []))));
+  if (refs.size > 0) await git.run(['rev-list', '--objects', '--quiet', '--no-walk', ...refs, '--']);
 }
 
 function removeEmptiedFolders({ root, git }: Site, { files }: Plan): void {

@@ -1,5 +1,5 @@
 import type { Key } from '../backends/key.ts';
-import { screenSecrets } from '../backends/screen-secrets.ts';
+import { screenSecrets, type Revision } from '../backends/screen-secrets.ts';
 import { listing, RefusedError } from '../errors.ts';
 import { treeOf } from '../git/commit.ts';
 import { readFile } from '../git/tree.ts';
@@ -17,13 +17,24 @@ export async function checkMovable(
   // Where the files are now, which differs from the draft if the same plan renames the folder.
   const pathOf = (key: Key): string => `${draft.workspace.folderName}/${key}`;
   const paths = Array.from(files.keys(), pathOf);
-  const [filtered, ignored, tree] = await Promise.all([
+  const revisions = async (): Promise<Revision[]> => {
+    for (const content of files.values()) git.offerBlob(content);
+    const tree = await treeOf(git, await git.resolve('HEAD'));
+    return Promise.all(
+      Array.from(files, async ([key, after]) => ({
+        key: pathOf(key),
+        before: await readFile(git, tree, inRepository(draft, pathOf(key))),
+        after,
+      })),
+    );
+  };
+  const [filtered, ignored, toScreen] = await Promise.all([
     filteredAmong(
       git,
       paths.map((file) => inRepository(draft, file)),
     ),
     stillIgnored(draft, paths),
-    git.resolve('HEAD').then((head) => treeOf(git, head)),
+    allowSecret ? [] : revisions(),
   ]);
   if (filtered.length > 0) {
     throw new RefusedError(
@@ -31,19 +42,6 @@ export async function checkMovable(
         'Nothing was changed. Stay on the local backend, or remove their "filter" attribute.',
     );
   }
-  if (!allowSecret) {
-    for (const content of files.values()) git.offerBlob(content);
-    const committed = (key: Key): Promise<Buffer | undefined> =>
-      readFile(git, tree, inRepository(draft, pathOf(key)));
-    await screenSecrets(
-      await Promise.all(
-        Array.from(files, async ([key, after]) => ({
-          key: pathOf(key),
-          before: await committed(key),
-          after,
-        })),
-      ),
-    );
-  }
+  await screenSecrets(toScreen);
   return [...ignored];
 }
