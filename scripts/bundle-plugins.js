@@ -12,7 +12,7 @@ const SLOW_BUILTINS = [
 ];
 const LAZY = '\0lazy:';
 
-/** These take up to 12 ms to load and many commands never call them, so our own imports load them on first use. */
+/** These take milliseconds to load and many commands never call them, so our own imports load them on first use. */
 export const lazyBuiltins = {
   name: 'lazy-builtins',
   enforce: 'pre',
@@ -54,7 +54,7 @@ export const plainExports = {
         ),
 };
 
-/** The chunks are CommonJS, which Node starts about 10 ms sooner. The SDK's entry point is an ES module over them. */
+/** The chunks are CommonJS, which Node starts sooner. The SDK's entry point is an ES module over them. */
 export const moduleEntry = {
   name: 'module-entry',
   generateBundle(_, bundle) {

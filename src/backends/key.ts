@@ -56,6 +56,6 @@ export function unportableName(name: string): string | undefined {
   if (/^\.git(modules|attributes|ignore)$|^\.squad-state\.json$|\.squad-tmp$/i.test(name))
     return `"${name}" is reserved`;
   if (Buffer.byteLength(name) > MAX_NAME_BYTES) return `a name is longer than ${MAX_NAME_BYTES} bytes`;
-  if (!isPlainAscii(name) && /\p{Surrogate}/u.test(name)) return 'it is not valid Unicode';
+  if (!name.isWellFormed()) return 'it is not valid Unicode';
   return undefined;
 }

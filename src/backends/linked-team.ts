@@ -13,8 +13,9 @@ export type TeamLink =
 
 /** What `teamRoot` in the config of the team folder `dir` means on this machine. */
 export function teamLinkOf(dir: string, config: SquadConfig, mainDir: string = dir): TeamLink {
+  if (!config.teamRoot) return { kind: 'none' };
   const root = path.dirname(dir);
-  const target = resolveStoredPath({ dir, privateDir: mainDir }, config.teamRoot ?? '.');
+  const target = resolveStoredPath({ dir, privateDir: mainDir }, config.teamRoot);
   if (target === root || target === dir) return { kind: 'none' };
   // `linked` marks a link that the user asked for, which is never stale.
   const chosen = config.linked === true;

@@ -28,16 +28,17 @@ export type Marker = z.infer<typeof markerSchema>;
 const parsed = new WeakMap<Buffer, Marker>();
 
 export function parseMarker(bytes: Buffer): Marker {
-  let marker = parsed.get(bytes);
-  if (marker) return marker;
+  return parsed.getOrInsertComputed(bytes, readMarker);
+}
+
+function readMarker(bytes: Buffer): Marker {
   const { format } = parseJson(MARKER_KEY, bytes, formatSchema);
   if (format > STATE_FORMAT) {
     throw new RefusedError(
       `The team's state has format ${format}, and Squad ${VERSION} reads only up to ${STATE_FORMAT}. Install a newer Squad.`,
     );
   }
-  parsed.set(bytes, (marker = parseJson(MARKER_KEY, bytes, markerSchema)));
-  return marker;
+  return parseJson(MARKER_KEY, bytes, markerSchema);
 }
 
 export function formatMarker({ backend, generation, shareLogs, leftAt, carried }: Marker): Buffer {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { childKey, type Key } from './key.ts';
 import { Snapshot, type Child } from './snapshot.ts';
 
@@ -20,7 +20,7 @@ export class OverlaySnapshot extends Snapshot {
     this.changes.set(key, content);
     let folder = '';
     for (const name of key.split('/')) {
-      this.touched.set(folder, (this.touched.get(folder) ?? new Set<string>()).add(name));
+      this.touched.getOrInsertComputed(folder, () => new Set()).add(name);
       folder = childKey(folder, name);
     }
   }
@@ -49,7 +49,7 @@ export class OverlaySnapshot extends Snapshot {
         name,
         kind,
         get version() {
-          return createHash('sha1').update(content).digest('hex');
+          return hash('sha1', content);
         },
       });
     }

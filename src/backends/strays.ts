@@ -35,7 +35,7 @@ export async function takeInStrays(
 
   const head = await git.resolve('HEAD');
   const record = readStrayRecord(workspace, authority);
-  const left = leftAlone.get(workspace) ?? leftAlone.set(workspace, new Set()).get(workspace)!;
+  const left = leftAlone.getOrInsert(workspace, new Set());
   const versions = new Map(strays.map((key) => [key, strayVersion(dir, key, head)]));
   const due = strays.filter(
     (key) => record.files[key] !== versions.get(key) && !left.has(versions.get(key)!),

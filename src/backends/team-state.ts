@@ -106,11 +106,10 @@ export class TeamState extends StateBackend {
       for (const [position, compute] of computes.entries()) {
         try {
           const changes = await compute(overlay);
-          const folder = onlyFolder(routes, changes);
-          if (!byFolder.has(folder)) byFolder.set(folder, new Map());
+          const inFolder = byFolder.getOrInsert(onlyFolder(routes, changes), new Map());
           for (const [key, content] of changes) {
             overlay.set(key, content);
-            byFolder.get(folder)!.set(key, content);
+            inFolder.set(key, content);
           }
         } catch (error) {
           failures.set(position, error);

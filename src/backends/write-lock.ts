@@ -30,8 +30,7 @@ export class WriteLock {
   }
 
   static at(dir: string): WriteLock {
-    if (!locks.has(dir)) locks.set(dir, new WriteLock(dir));
-    return locks.get(dir)!;
+    return locks.getOrInsertComputed(dir, () => new WriteLock(dir));
   }
 
   /** Whether the running code was called from inside `hold`. */

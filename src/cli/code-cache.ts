@@ -1,5 +1,5 @@
-// Node's own compile cache needs Node 22, takes several file operations per chunk, and keeps only the
-// functions that the first command ever run has called. This keeps one file for each command.
+// Node's own compile cache takes several file operations per chunk, which makes a short command a third
+// slower. This keeps one file for each command.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Script } from 'node:vm';

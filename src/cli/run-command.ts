@@ -53,7 +53,7 @@ export async function runCommand(command: Command, { args, options, rest }: Pars
   if (written && !command.hidden && !MINDS_HOOKS.test(command.name))
     await (await import('../hooks/ensure-hooks.ts')).ensureHooks(written);
   if (report?.exitCode) process.exitCode = report.exitCode;
-  // Spares the 5 to 15 ms in which Node would collect and dismantle its heap. A server gives no report.
+  // Spares the milliseconds in which Node would collect and dismantle its heap. A server gives no report.
   if (report && process.getActiveResourcesInfo().length === 0) process.exit();
 }
 

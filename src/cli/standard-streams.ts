@@ -2,7 +2,7 @@ import { fstatSync, writeSync } from 'node:fs';
 import { hasCode } from '../errors.ts';
 import { toBytes, type Content } from '../text.ts';
 
-// Opening `process.stdout` takes Node about 6 ms, so pipes and files are written to directly.
+// Opening `process.stdout` takes Node milliseconds, so pipes and files are written to directly.
 
 export type StreamName = 'stdout' | 'stderr';
 const DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 };

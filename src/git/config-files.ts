@@ -1,4 +1,4 @@
-// Starting the first process takes Node longer than most commands' own work, and many need git only for its
+// A process costs more than the rest of a short command's work, and many need git only for its
 // configuration. These read the ordinary cases, and give undefined wherever git has to be asked.
 import * as fs from 'node:fs';
 import { readIfPresent } from '../files.ts';

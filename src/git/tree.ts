@@ -35,12 +35,7 @@ export async function readTree(objects: ObjectReader, id: ObjectId | undefined):
   const cached = parsed.get(id);
   if (cached) return cached;
   // Many reads of one folder often start together, and each would otherwise parse it.
-  if (!beingRead.has(id))
-    beingRead.set(
-      id,
-      parseTree(objects, id).finally(() => beingRead.delete(id)),
-    );
-  return beingRead.get(id)!;
+  return beingRead.getOrInsertComputed(id, () => parseTree(objects, id).finally(() => beingRead.delete(id)));
 }
 
 async function parseTree(objects: ObjectReader, id: ObjectId): Promise<Tree> {
@@ -127,8 +122,7 @@ async function changedTree(
     const slash = path.indexOf('/');
     if (slash >= 0) {
       const folder = path.slice(0, slash);
-      if (!below.has(folder)) below.set(folder, []);
-      below.get(folder)!.push([path.slice(slash + 1), entry]);
+      below.getOrInsert(folder, []).push([path.slice(slash + 1), entry]);
     } else if (entry) tree.set(path, entry);
     else if (!folderId(tree.get(path))) tree.delete(path);
   }

@@ -44,8 +44,7 @@ export async function readStages(
   for (const row of nulSeparated(await listIndex(git, paths))) {
     const [mode = '', id, stage] = row.slice(0, row.indexOf('\t')).split(' ');
     const file = row.slice(row.indexOf('\t') + 1);
-    if (!files.has(file)) files.set(file, []);
-    files.get(file)![Number(stage)] = { mode, id: id as ObjectId };
+    files.getOrInsert(file, [])[Number(stage)] = { mode, id: id as ObjectId };
   }
   return files;
 }

@@ -21,8 +21,7 @@ export async function commitProblem(
     const key = folder && file.slice(folder.index + folder[0].length);
     if (!key || !belongsOnBackend(key, true)) continue;
     const teamPath = file.slice(0, folder.index);
-    if (!byTeam.has(teamPath)) byTeam.set(teamPath, []);
-    byTeam.get(teamPath)!.push({ file, key });
+    byTeam.getOrInsert(teamPath, []).push({ file, key });
   }
 
   const refused: string[] = [];

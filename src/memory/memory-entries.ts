@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { entryIdentity, splitEntries, type Entry } from '../merge/entries.ts';
 import { fencedLines } from '../merge/fences.ts';
 import { announcesEntry, hasDate, namesGroup, namesPart, resemblesPart } from '../merge/headings.ts';
@@ -128,7 +128,7 @@ const WRITTEN_IDS = [
 /** The id written in the entry. One without gets an id from its content, which stays the same wherever it is moved. */
 export function idOf(text: string): string {
   const written = WRITTEN_IDS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
-  return written ?? createHash('sha1').update(entryIdentity(text)).digest('hex').slice(0, 16);
+  return written ?? hash('sha1', entryIdentity(text)).slice(0, 16);
 }
 
 /** What people see and type. Any longer prefix of an id works too. */

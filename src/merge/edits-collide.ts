@@ -51,7 +51,7 @@ function rewrites(removed: string[], [first, second]: string[]): boolean {
   const words = wordsOf(first);
   return removed.some((line) => {
     const old = wordsOf(line);
-    return old.size > 0 && 2 * [...old].filter((word) => words.has(word)).length >= old.size;
+    return old.size > 0 && 2 * old.intersection(words).size >= old.size;
   });
 }
 

@@ -61,13 +61,12 @@ const bySlug = new WeakMap<readonly Member[], Map<string, Member>>();
 
 /** By name or id, in any case, with or without `@`. */
 export function findMember(roster: readonly Member[], name: string): Member | undefined {
-  if (!bySlug.has(roster)) {
-    // The last entry for a slug wins: a name over an id, and an earlier member over a later one.
-    const slugs = (field: 'id' | 'name'): [string, Member][] =>
-      roster.toReversed().map((member) => [slugify(member[field]), member]);
-    bySlug.set(roster, new Map([...slugs('id'), ...slugs('name')]));
-  }
-  return bySlug.get(roster)!.get(slugify(plain(name)));
+  // The last entry for a slug wins: a name over an id, and an earlier member over a later one.
+  const slugs = (field: 'id' | 'name'): [string, Member][] =>
+    roster.toReversed().map((member) => [slugify(member[field]), member]);
+  return bySlug
+    .getOrInsertComputed(roster, () => new Map([...slugs('id'), ...slugs('name')]))
+    .get(slugify(plain(name)));
 }
 
 export function requireMember(roster: readonly Member[], name: string): Member {

@@ -15,8 +15,7 @@ export function describePlan(plan: Plan): string {
   ];
   const removed = new Map<string, string[]>();
   for (const { name, before, after } of edits) {
-    if (before && !after)
-      removed.set(before.toString('latin1'), [...(removed.get(before.toString('latin1')) ?? []), name]);
+    if (before && !after) removed.getOrInsert(before.toString('latin1'), []).push(name);
   }
   const movedFrom = new Map<string, string>();
   for (const { name, before, after } of edits) {

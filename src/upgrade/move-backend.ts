@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { formatInUse, inUseFile, slugOf } from '../backends/authority.ts';
 import { agentNotesPrefix, parseBackendName, type BackendName } from '../backends/backend-name.ts';
 import type { Key } from '../backends/key.ts';
@@ -117,6 +117,6 @@ function slugForMove({ workspace }: Draft, current: BackendName): string | undef
   if (known || current !== 'local' || !teamPath) return known;
   const words: string[] = teamPath.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   // `apps/a-b` and `apps-a/b` must not share a ref.
-  if (words.join('/') !== teamPath) words.push(createHash('sha1').update(teamPath).digest('hex').slice(0, 6));
+  if (words.join('/') !== teamPath) words.push(hash('sha1', teamPath).slice(0, 6));
   return words.join('-');
 }

@@ -31,3 +31,13 @@ test("a write now and then starts git's maintenance, and packs nothing where tha
   await expect.poll(trace, PATIENT).toContain('maintenance run --auto');
   expect(trace()).not.toContain('repack');
 });
+
+test('a move stores no second copy of a committed file, and a first of an edited one', () => {
+  const box = teamRepository('local');
+  box.git('gc', '-q');
+  box.write({ '.squad/identity/now.md': 'Not committed.\n' }).squad('upgrade', '--state-backend', 'orphan');
+  const isLoose = (key) =>
+    box.exists(box.git('rev-parse', `squad-state:${key}`).replace(/^../, '.git/objects/$&/'));
+  expect(['decisions.md', 'identity/now.md'].map(isLoose)).toEqual([false, true]);
+  box.git('fsck', '--strict');
+});

@@ -91,3 +91,12 @@ test.each([
     _squad squad "\${COMP_WORDS[COMP_CWORD]}"; echo "\${COMPREPLY[@]}"`;
   expect(outside.run('bash', ['-c', script]).output.trim().split(' ').sort().join(' ')).toBe(expected);
 });
+
+test('an older Node is named, and nothing runs', () => {
+  const box = new Sandbox().write({
+    'older.cjs': "Object.defineProperty(process.versions, 'node', { value: '24.1.0' });",
+  });
+  const { status, stderr } = box.trySquad('init', { env: { NODE_OPTIONS: '--require ./older.cjs' } });
+  expect([status, stderr]).toEqual([1, expect.stringContaining('Squad needs Node 26 or later')]);
+  expect(box.exists('.squad')).toBe(false);
+});
