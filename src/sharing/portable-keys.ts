@@ -12,8 +12,7 @@ export function portableKeys(wanted: Iterable<Key>, present: Iterable<Key>): Map
     key.split('/').reduce<Key>((folder, name) => {
       if (exact.has(childKey(folder, name))) return childKey(folder, name);
       const path = childKey(folder, rename(name));
-      if (!spellings.has(folded(path))) spellings.set(folded(path), path);
-      return spellings.get(folded(path))!;
+      return spellings.getOrInsert(folded(path), path);
     }, '' as Key);
   for (const key of present) {
     spell(key, (name) => name);

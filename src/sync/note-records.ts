@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { plainText } from '../text.ts';
 
 /** One JSON object in a note, or the text between two. */
@@ -14,7 +14,7 @@ export function parseNote(bytes: Buffer | undefined): NoteRecord[] {
   const text = plainText(bytes);
   const records = new Map<string, NoteRecord>();
   const add = (slice: string, fields: NoteRecord['fields']): void => {
-    const id = createHash('sha256').update(JSON.stringify(fields)).digest('hex').slice(0, 12);
+    const id = hash('sha256', JSON.stringify(fields)).slice(0, 12);
     if (!records.has(id)) records.set(id, { id, text: slice, fields });
   };
   const addProse = (prose: string): void => {

@@ -1,6 +1,6 @@
 /** Matches `name` as whole words, in any case, but not as part of a path or a longer name. */
 export function namePattern(name: string): RegExp {
-  const escaped = name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replaceAll(' ', '\\s');
+  const escaped = name.split(' ').map(RegExp.escape).join('\\s');
   return new RegExp(`(?<![\\p{L}\\p{N}_-])${escaped}(?![\\p{L}\\p{N}_]|-[\\p{L}\\p{N}])`, 'giu');
 }
 

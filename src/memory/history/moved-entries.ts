@@ -26,8 +26,7 @@ export function takeOutMoves(files: TextVersions[]): { moves: MovedEntry[]; rest
   for (const { key, before, after } of split) {
     for (const entry of onlyIn(before, after)) {
       const identity = entryIdentity(entry.text);
-      if (!departures.has(identity)) departures.set(identity, []);
-      departures.get(identity)!.push({ key, entry });
+      departures.getOrInsert(identity, []).push({ key, entry });
     }
   }
   const moves: MovedEntry[] = [];

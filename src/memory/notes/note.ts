@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Workspace } from '../../backends/workspace.ts';
 import { MissingError, UsageError } from '../../errors.ts';
 import { treeOf } from '../../git/commit.ts';
@@ -40,7 +40,7 @@ export function ownerNamed(ref: string): string {
 }
 
 export function noteId(owner: string, record: Pick<NoteRecord, 'id'>): string {
-  return createHash('sha256').update(`${owner}\n${record.id}`).digest('hex').slice(0, 12);
+  return hash('sha256', `${owner}\n${record.id}`).slice(0, 12);
 }
 
 /** Every note of the team, oldest first. */
@@ -56,8 +56,7 @@ export async function readNotes(workspace: Workspace): Promise<Note[]> {
       if (!isCommitId(git, commit)) continue;
       for (const record of parseNote(contents[index]!.content)) {
         const id = noteId(owner, record);
-        if (!notes.has(id)) notes.set(id, { id, owner, commits: [], fields: record.fields });
-        notes.get(id)!.commits.push(commit);
+        notes.getOrInsert(id, { id, owner, commits: [], fields: record.fields }).commits.push(commit);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Workspace } from '../../backends/workspace.ts';
 import { readIfPresent, replaceFile } from '../../files.ts';
 import { defineOperation } from '../../operation.ts';
@@ -40,7 +40,7 @@ async function promoteIfDue(
     ([ref]) => !ref.includes('/squad-state'),
   );
   if (!refs.some(([ref]) => ref.startsWith(prefix))) return undefined;
-  const stamp = createHash('sha1').update(refs.join()).digest('hex');
+  const stamp = hash('sha1', refs.join());
   const file = teamControlFile(workspace, 'notes-checked');
   if (readIfPresent(file)?.toString() === stamp) return undefined;
   const { promoteNotes } = await import('./promote-notes.ts');

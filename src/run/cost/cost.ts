@@ -47,8 +47,7 @@ export const cost = defineOperation(
     );
     for (const dispatch of logged) {
       const name = names.get(dispatch.agent)!;
-      if (!byAgent.has(slugify(name))) byAgent.set(slugify(name), { agent: name, dispatches: [] });
-      byAgent.get(slugify(name))!.dispatches.push(dispatch);
+      byAgent.getOrInsert(slugify(name), { agent: name, dispatches: [] }).dispatches.push(dispatch);
     }
     let groups = [...byAgent.values()];
     if (agent !== undefined) {

@@ -102,8 +102,7 @@ function languagesOf(files: string[], names: Set<string>): string[] {
 
 function pathsOf(files: string[]): Findings['paths'] {
   const globs = new Map<RoleId, Set<string>>();
-  const add = (role: RoleId, glob: string): unknown =>
-    globs.set(role, (globs.get(role) ?? new Set()).add(glob));
+  const add = (role: RoleId, glob: string): unknown => globs.getOrInsert(role, new Set()).add(glob);
   const folderRoles = Object.entries(ROLE_FOLDERS) as [RoleId, RegExp][];
   for (const file of files) {
     const folders = file.split('/').slice(0, -1).slice(0, 3);

@@ -41,7 +41,7 @@ export function ranker<T>(
       samples: (details.match(QUOTED) ?? []).map(termsOf),
     };
     for (const term of [...entry.subject, ...entry.details, ...entry.samples.flat()])
-      ownersByTerm.set(term, (ownersByTerm.get(term) ?? new Set()).add(owner));
+      ownersByTerm.getOrInsert(term, new Set()).add(owner);
     return entry;
   });
   const weigh = (terms: string[]): number =>
