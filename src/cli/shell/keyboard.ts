@@ -38,7 +38,7 @@ export class Keyboard {
     });
     process.stdin.prependListener('keypress', (_, key: Key | undefined) => {
       if (key?.name?.startsWith('paste-')) this.pasting = key.name === 'paste-start';
-      // Readline clears this for keys that arrive together, and then puts them at the end, not at the cursor.
+      // A typed tab completes and a pasted one is text. Readline would go by whether it came last in a read.
       Object.assign(this.readline, { isCompletionEnabled: !(this.pasting && key?.name === 'tab') });
     });
     this.markPastes('on');
