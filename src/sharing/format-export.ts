@@ -25,7 +25,7 @@ export function formatExport({ files, executable, attachedNotes }: ExportedTeam)
     const [, skill] = /^skills\/([^/]+)\/SKILL\.md$/.exec(key) ?? [];
     const [, castingPart] = /^casting\/(registry|policy|history)\.json$/.exec(key) ?? [];
     if (field) texts[field] = text;
-    else if (agent) agents.set(agent, { ...agents.get(agent), [part!]: text });
+    else if (agent) agents.getOrInsert(agent, {})[part!] = text;
     else if (skill) skills.set(skill, text);
     else if (castingPart) casting[castingPart] = parsedIfValid(content);
     if (!isUtf8(content)) others.set(key, { base64: content.toString('base64') });

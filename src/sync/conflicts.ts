@@ -24,12 +24,11 @@ export async function readConflicts(snapshot: Snapshot): Promise<OpenConflict[]>
   for (const record of stored) {
     if (!record.endsWith('.json')) continue;
     const { key, title } = parseRecord(record, (await snapshot.readKey(record)) ?? Buffer.alloc(0));
-    const conflict = byKey.get(key) ?? { key, titles: [], otherVersions: [], records: [] };
+    const conflict = byKey.getOrInsert(key, { key, titles: [], otherVersions: [], records: [] });
     const other = record.replace(/json$/, 'other') as Key;
     if (!conflict.titles.includes(title)) conflict.titles.push(title);
     if (stored.has(other)) conflict.otherVersions.push(other);
     conflict.records.push(record);
-    byKey.set(key, conflict);
   }
   return [...byKey.keys()].sort().map((key) => byKey.get(key)!);
 }

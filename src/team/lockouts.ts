@@ -25,11 +25,7 @@ export async function readReviews(snapshot: Snapshot, task?: string): Promise<Ta
   const events = await readEvents(snapshot, task);
   if (events.length === 0) return [];
   const roster = await readRoster(snapshot);
-  const byTask = new Map<string, TaskEvent[]>();
-  for (const event of events) {
-    const folder = taskFolder(event.task);
-    if (!byTask.get(folder)?.push(event)) byTask.set(folder, [event]);
-  }
+  const byTask = Map.groupBy(events, (event) => taskFolder(event.task));
   return Array.from(byTask.values(), (own) => reviewOf(own[0]!.task, own, roster)).filter(
     ({ lockouts }) => lockouts.length > 0,
   );
@@ -94,15 +90,14 @@ const staffs = new WeakMap<readonly Member[], Staff>();
 
 /** Recognising every member's role is slow, so it is done once for all the tasks of a listing. */
 function staffOf(roster: readonly Member[]): Staff {
-  if (!staffs.has(roster)) {
+  return staffs.getOrInsertComputed(roster, () => {
     const [agents, lead] = [workingAgents(roster), leadOf(roster)];
     const roles = new Map(roster.map(({ name, role }) => [name, roleIdOf(role) ?? role.toLowerCase()]));
     const developers = agents.filter(({ name }) =>
       ['developer', 'backend', 'frontend'].includes(roles.get(name)!),
     );
-    staffs.set(roster, { agents, roles, fallbacks: lead ? [...developers, lead] : developers });
-  }
-  return staffs.get(roster)!;
+    return { agents, roles, fallbacks: lead ? [...developers, lead] : developers };
+  });
 }
 
 export function escalationOf(task: string): string {

@@ -39,9 +39,9 @@ export class MemoryIndex {
     this.sourceNumbers = new Uint32Array(this.size);
     this.facts = new Uint32Array(this.size * COLUMNS);
     placements.forEach(({ segment, file }, source) => {
-      if (!this.numbers.has(segment))
-        this.numbers.set(segment, new Int32Array(segment.facts.length / COLUMNS).fill(-1));
-      const numbers = this.numbers.get(segment)!;
+      const numbers = this.numbers.getOrInsertComputed(segment, () =>
+        new Int32Array(segment.facts.length / COLUMNS).fill(-1),
+      );
       let number = this.firstDocument[source]!;
       for (
         let local = segment.firstDocument[file]!;

@@ -45,14 +45,14 @@ class Cache {
       this.indexes.clear();
     }
     const placed = parts.map((part) => this.placed[part]!);
-    const index =
-      this.indexes.get(parts.length) ??
-      new MemoryIndex(
-        placed.flatMap((part) => part.sources),
-        placed.flatMap((part) => part.placements),
-      );
-    this.indexes.set(parts.length, index);
-    return index;
+    return this.indexes.getOrInsertComputed(
+      parts.length,
+      () =>
+        new MemoryIndex(
+          placed.flatMap((part) => part.sources),
+          placed.flatMap((part) => part.placements),
+        ),
+    );
   }
 
   discard(segment: Segment): void {
@@ -73,8 +73,7 @@ export async function withIndex<T>(
   use: (index: MemoryIndex) => T,
 ): Promise<T> {
   const sources = await listSources(workspace, snapshot, files);
-  const cache = caches.get(workspace) ?? new Cache(workspace);
-  caches.set(workspace, cache);
+  const cache = caches.getOrInsertComputed(workspace, () => new Cache(workspace));
   const result = cache.turn.then(async () => {
     for (;;) {
       const index = await cache.indexOf(sources, withLogs ? ['memory', 'logs'] : ['memory']);

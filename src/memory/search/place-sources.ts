@@ -31,7 +31,7 @@ export async function placeSources(
   stored.forEach(claim);
   let fresh = await build();
   const retired = new Set(segmentsToRetire(stored, liveBytes, fresh));
-  if ([...retired].some((segment) => liveBytes.has(segment))) {
+  if (!retired.isDisjointFrom(liveBytes)) {
     placements.forEach((placement, position) => {
       if (placement && retired.has(placement.segment)) placements[position] = undefined;
     });

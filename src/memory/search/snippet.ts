@@ -21,11 +21,11 @@ export function snippetFinder(terms: string[]): (text: string) => string {
       .slice(0, SCANNED_LENGTH);
     const hits: { offset: number; term: string }[] = [];
     forEachWord(body, (word, offset) => {
-      if (!known.has(word))
-        known.set(word, mayMatch.test(word) ? termsOfWord(word).filter((term) => wanted.has(term)) : []);
+      const found = known.getOrInsertComputed(word, () =>
+        mayMatch.test(word) ? termsOfWord(word).filter((term) => wanted.has(term)) : [],
+      );
       // In a script without spaces one run can be a whole paragraph.
-      for (const term of known.get(word)!)
-        hits.push({ offset: offset + Math.max(word.indexOf(term), 0), term });
+      for (const term of found) hits.push({ offset: offset + Math.max(word.indexOf(term), 0), term });
     });
     let best = { offset: 0, count: 0 };
     hits.forEach(({ offset }, at) => {

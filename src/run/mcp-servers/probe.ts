@@ -34,11 +34,9 @@ export async function probe(
     !launch.sse && [400, 404, 405].includes(httpStatusOf(error))
       ? ask({ ...launch, sse: true }).catch(() => Promise.reject(error))
       : Promise.reject(error);
-  let timer: NodeJS.Timeout | undefined;
-  const givenUp = new Promise<{ problem: string }>((resolve) => {
-    timer = setTimeout(resolve, seconds * 1000, { problem: `no answer within ${seconds} s` });
-    signal?.addEventListener('abort', () => resolve({ problem: 'interrupted' }));
-  });
+  const { promise: givenUp, resolve: giveUp } = Promise.withResolvers<{ problem: string }>();
+  const timer = setTimeout(giveUp, seconds * 1000, { problem: `no answer within ${seconds} s` });
+  signal?.addEventListener('abort', () => giveUp({ problem: 'interrupted' }));
   try {
     return await Promise.race([ask(launch).catch(askOlder), givenUp]);
   } catch (error) {

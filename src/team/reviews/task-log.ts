@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
 import type { Snapshot } from '../../backends/snapshot.ts';
 import { UsageError } from '../../errors.ts';
@@ -34,8 +34,8 @@ export function taskFolder(task: string): string {
   const slug = slugify(task).replace(/^(?:issue|pr|pull-request)-?(?=\d+$)/, '');
   if (!slug) throw new UsageError(`"${task}" cannot name a task. Use an issue number or a few words.`);
   if (slug.length <= MAX_FOLDER_LENGTH) return `lockouts/task-${slug}`;
-  const hash = createHash('sha256').update(slug).digest('hex').slice(0, 12);
-  return `lockouts/task-${[...slug].slice(0, MAX_FOLDER_LENGTH / 2).join('')}-${hash}`;
+  const digest = hash('sha256', slug).slice(0, 12);
+  return `lockouts/task-${[...slug].slice(0, MAX_FOLDER_LENGTH / 2).join('')}-${digest}`;
 }
 
 /** The events of one task or of all, oldest first within each. */
