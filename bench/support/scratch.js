@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { generateTeam } from './generate-team.js';
 import { run } from './measure.js';
 
@@ -33,7 +32,7 @@ export function program(entry) {
   return { command, env, run: (cwd, args, input = '') => run(cwd, [...command, ...args], { env, input }) };
 }
 
-export const ours = program(fileURLToPath(new URL('../../dist/squad.cjs', import.meta.url)));
+export const ours = program(join(import.meta.dirname, '../../dist/squad.cjs'));
 
 /** Runs git without Squad's hooks. */
 export function git(cwd, ...args) {

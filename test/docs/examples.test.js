@@ -1,11 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { Sandbox } from '../support/sandbox.js';
 import { SDK_URL } from '../support/sdk.js';
 
-const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
+const PROJECT = join(import.meta.dirname, '../..');
 const PAGES = [
   'README.md',
   'CONTRIBUTING.md',

@@ -1,10 +1,9 @@
 import { readdirSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { PACKAGE_DIR, Sandbox } from '../support/sandbox.js';
 
-const MODULES = fileURLToPath(new URL('../../node_modules', import.meta.url));
+const MODULES = join(import.meta.dirname, '../../node_modules');
 const installed = test.skipIf(process.env.SQUAD_TEST_QUICK);
 
 installed('the package and its dependencies fit in 20 MB', () => {

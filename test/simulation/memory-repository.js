@@ -1,5 +1,5 @@
 import git from 'isomorphic-git';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { deflateSync } from 'node:zlib';
 import { memfs } from 'memfs';
 
@@ -12,7 +12,7 @@ export class MemoryObjects {
   async write(type, content) {
     // Node hashes and compresses many times faster than isomorphic-git does.
     const wrapped = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
-    const oid = createHash('sha1').update(wrapped).digest('hex');
+    const oid = hash('sha1', wrapped);
     if (this.cache.has(oid)) return oid;
     await git.writeObject({ ...this.place, oid, format: 'deflated', object: deflateSync(wrapped) });
     this.cache.set(oid, { type, content });

@@ -8,8 +8,7 @@ export class Model {
   places = new Map();
 
   at(place) {
-    if (!this.places.has(place)) this.places.set(place, { written: new Set(), removed: new Set() });
-    return this.places.get(place);
+    return this.places.getOrInsert(place, { written: new Set(), removed: new Set() });
   }
 
   write(place, key, textFor) {

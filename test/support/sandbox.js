@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { inject } from 'vitest';
@@ -117,11 +117,8 @@ export class Sandbox {
       .filter(
         (file) => (withGitDir || !/^\.git([\\/]|$)/.test(file)) && fs.lstatSync(this.path(file)).isFile(),
       );
-    const hash = (file) =>
-      createHash('sha1')
-        .update(fs.readFileSync(this.path(file)))
-        .digest('hex');
-    return Object.fromEntries(files.sort().map((file) => [file.replaceAll('\\', '/'), hash(file)]));
+    const digest = (file) => hash('sha1', fs.readFileSync(this.path(file)));
+    return Object.fromEntries(files.sort().map((file) => [file.replaceAll('\\', '/'), digest(file)]));
   }
 }
 

@@ -39,9 +39,9 @@ const templates = new Map();
 
 /** A migrated team and its empty remote. */
 export function unpublishedTeam(backend = 'orphan') {
-  if (!templates.has(backend)) templates.set(backend, teamRepository(backend));
+  const template = templates.getOrInsertComputed(backend, () => teamRepository(backend));
   const first = new Sandbox();
-  cpSync(templates.get(backend).dir, first.dir, { recursive: true });
+  cpSync(template.dir, first.dir, { recursive: true });
   return { first, remote: first.addRemote() };
 }
 

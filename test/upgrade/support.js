@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { expect } from 'vitest';
 
 export const COORDINATOR = '.github/agents/squad.agent.md';
@@ -27,7 +27,7 @@ export function edit(box, file, change) {
   box.write({ [file]: change(before) });
 }
 
-export const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+export const sha256 = (text) => hash('sha256', text);
 
 /** The casting files, once it is checked that the three agree. */
 export function managedCasting(box, folder = '.squad') {

@@ -1,12 +1,11 @@
 import * as fs from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Sandbox } from '../../support/sandbox.js';
 import { HOST_PATHS } from './install-hosts.js';
 import { MODEL_PORT } from './scripted-model.js';
 
 const MODEL_URL = `http://127.0.0.1:${MODEL_PORT}/v1`;
-const WITH_MODEL = fileURLToPath(new URL('with-model.js', import.meta.url));
+const WITH_MODEL = join(import.meta.dirname, 'with-model.js');
 
 /**
  * Runs a command in `box` with Copilot CLI, Codex, OpenCode and `squad` on its PATH, and all three hosts pointed
