@@ -26,7 +26,7 @@ const EXTRA_RULES: Record<string, RegExp> = {
 const FILLER =
   /x{8}|X{8}|0{12}|\*{4}|EXAMPLE|(?:\b|_)(?:your|YOUR|redacted|REDACTED|placeholder|changeme)(?:\b|_)/;
 const PASSWORD_NAME =
-  /^(?:[A-Z]+_)*(?:TOKEN|PAT|KEY|SECRET|PASS|PASSWORD)$|^(?:my_?)?(?:token|secret|pass|passwd|password)$|^%\w+%$/;
+  /^(?:[A-Z]+_)*(?:TOKEN|PAT|KEY|SECRET|PASS|PASSWORD)$|^(?:(?:my|super|token|secret|pass|passwd|password|pw)[_-]?){1,4}$|^%\w+%$/;
 
 export async function scanForSecrets(content: string): Promise<SecretMatch[]> {
   const source = { content, filePath: 'state.md', ext: '.md', contentType: 'text' } as const;

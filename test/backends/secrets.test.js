@@ -73,6 +73,8 @@ describe('screening', async () => {
     'https://x-access-token:GITHUB_TOKEN@github.com/a/b',
     `ghp_${'x'.repeat(36)}`,
     'xoxb-your-token-here',
+    // A skill that upstream installs in every team has such an example.
+    'postgres://shop:super_secret_pw@db.example.com/shop',
     '//packages.example.com/:_authToken=${PACKAGES_PUBLISHING_TOKEN}',
     '//packages.example.com/:_authToken=PACKAGES_PUBLISHING_TOKEN',
     'postgres://postgres:postgres@localhost:5432/shop',
