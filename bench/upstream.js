@@ -64,7 +64,7 @@ async function entriesPerSecond({ squad, orphan }) {
 /** The two take turns, so that a change in the machine's load hits both. */
 async function inTurns(work, prepare, among = sides) {
   const times = [[], []];
-  for (let round = 0; round < 15; round++) {
+  for (let round = 0; round < 21; round++) {
     for (const [index, side] of among.entries()) {
       const root = await prepare(side);
       times[index].push(await elapsed(() => work(side, root)));

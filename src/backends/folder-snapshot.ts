@@ -7,17 +7,19 @@ import { Snapshot, type Child } from './snapshot.ts';
 /** Plain files, read as they are now. Symbolic links are never followed. */
 export class FolderSnapshot extends Snapshot {
   readonly dir: string;
+  private readonly readFile: typeof readIfPresent;
 
-  constructor(dir: string) {
+  constructor(dir: string, readFile: typeof readIfPresent = readIfPresent) {
     super();
     this.dir = dir;
+    this.readFile = readFile;
   }
 
   async readKey(key: Key): Promise<Buffer | undefined> {
     const stats = statWithoutLinks(this.dir, key);
     if (!stats?.isFile()) return undefined;
     if (stats.size > MAX_VALUE_BYTES) throw valueTooLarge(key);
-    return readIfPresent(resolvePath(this.dir, key));
+    return this.readFile(resolvePath(this.dir, key));
   }
 
   override async kindOf(key: Key): Promise<Child['kind'] | undefined> {

@@ -43,6 +43,7 @@ export class GitRepository implements Repository {
     CACHE_BYTES,
     ({ content }) => content.buffer.byteLength + 512,
   );
+  private readonly offered = new WeakMap<Buffer, ObjectId>();
   private reachable = new Set<ObjectId>();
   private refWrites: Promise<unknown> = Promise.resolve();
   private knownIdentity: Promise<Identity> | undefined;
@@ -119,9 +120,12 @@ export class GitRepository implements Repository {
     return object;
   }
 
-  /** Spares `readObject` from fetching a blob that is at hand, such as an unchanged file of the work tree. */
+  /** Spares `readObject` from fetching a blob that is at hand, such as an unchanged file. It must never change. */
   offerBlob(content: Buffer): void {
-    this.objects.set(hashObject(this.checkout.objectFormat, 'blob', content), { type: 'blob', content });
+    const id = this.offered.getOrInsertComputed(content, () =>
+      hashObject(this.checkout.objectFormat, 'blob', content),
+    );
+    this.objects.set(id, { type: 'blob', content });
   }
 
   private async askForObject(id: ObjectId): Promise<GitObject> {
@@ -139,7 +143,7 @@ export class GitRepository implements Repository {
   async writeObject(type: ObjectType, content: Buffer): Promise<ObjectId> {
     if (content.length > MAX_VALUE_BYTES)
       throw new RefusedError(`A value may hold at most ${MAX_VALUE_BYTES >> 20} MB.`);
-    const id = hashObject(this.checkout.objectFormat, type, content);
+    const id = this.offered.get(content) ?? hashObject(this.checkout.objectFormat, type, content);
     if (this.reachable.has(id)) return id;
     writeLooseObject(this.checkout.objectsDir, id, type, content);
     this.objects.set(id, { type, content: Buffer.from(content) });

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { readIfPresent, statOf } from '../files.ts';
+import { readIfPresent, statOf, unlessMissing } from '../files.ts';
 import type { Checkout } from './find-checkout.ts';
 import type { ObjectId, RefName } from './repository.ts';
 
@@ -9,13 +9,14 @@ const MAX_PACKED_BYTES = 256 << 10;
 /** What the ref's own file says, or else `packed-refs`. Undefined where git has to be asked. */
 export function readRefFiles({ commonDir }: Checkout, name: RefName): { id?: ObjectId } | undefined {
   const [file, packedFile] = [`${commonDir}/${name}`, `${commonDir}/packed-refs`];
-  // A reftable repository has a file in place of this folder.
-  if (!statOf(`${commonDir}/refs/heads`)?.isDirectory()) return undefined;
-  if (fs.existsSync(file)) {
-    const loose = statOf(file)?.isFile() ? readIfPresent(file)?.toString('latin1') : undefined;
+  const own = statOf(file);
+  if (own) {
+    const loose = own.isFile() ? unlessMissing(() => fs.readFileSync(file, 'utf8')) : undefined;
     const id = /^[0-9a-f]{40,64}(?=\n)/.exec(loose ?? '')?.[0] as ObjectId | undefined;
     return id && { id };
   }
+  // A reftable repository has a file in place of this folder.
+  if (!statOf(`${commonDir}/refs/heads`)?.isDirectory()) return undefined;
   // Git packs a ref before it removes the ref's file, so looking in this order misses none.
   const stats = fs.statSync(packedFile, { throwIfNoEntry: false });
   if (!stats) return {};

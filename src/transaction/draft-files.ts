@@ -3,7 +3,6 @@ import * as path from 'node:path';
 import { FolderSnapshot, valueTooLarge } from '../backends/folder-snapshot.ts';
 import type { Key } from '../backends/key.ts';
 import { OverlaySnapshot } from '../backends/overlay-snapshot.ts';
-import type { Snapshot } from '../backends/snapshot.ts';
 import { RefusedError } from '../errors.ts';
 import {
   filesBelow,
@@ -26,6 +25,7 @@ export class DraftFiles {
   private readonly root: string;
   /** The work tree: a link may lead anywhere inside it, except from the team's folder. */
   private readonly boundary: string;
+  private readonly originals = new Map<string, FileEdit>();
   private readonly edits = new Map<string, FileEdit>();
   private readonly views = new Map<string, OverlaySnapshot>();
 
@@ -36,7 +36,7 @@ export class DraftFiles {
 
   read(file: string): Buffer | undefined {
     const absolute = this.resolve(file);
-    return (this.edits.get(absolute) ?? this.load(absolute, statOf(absolute))).after;
+    return (this.edits.get(absolute) ?? this.original(absolute)).after;
   }
 
   /** The file's exact text, BOM and CRLF included, for editing in place. */
@@ -80,10 +80,11 @@ export class DraftFiles {
   }
 
   /** A live view of one folder, by key. */
-  view(folder: string): Snapshot {
+  view(folder: string): OverlaySnapshot {
     let view = this.views.get(folder);
     if (!view) {
-      this.views.set(folder, (view = new OverlaySnapshot(new FolderSnapshot(folder))));
+      const before = new FolderSnapshot(folder, (file) => this.original(file).before);
+      this.views.set(folder, (view = new OverlaySnapshot(before)));
       for (const [file, { after }] of this.edits)
         if (isInside(folder, file)) view.set(relativePath(folder, file) as Key, after);
     }
@@ -99,17 +100,23 @@ export class DraftFiles {
 
   private set(file: string, after: Buffer | undefined): FileEdit {
     const absolute = this.resolve(file);
-    const stats = statOf(absolute);
-    if (after && stats?.isDirectory())
+    const original = this.original(absolute);
+    if (after && !original.before && statOf(absolute)?.isDirectory())
       throw new RefusedError(`${file} is a directory, and Squad needs to write a file there.`);
-    const edit = { ...(this.edits.get(absolute) ?? this.load(absolute, stats)), after };
+    const edit = { ...(this.edits.get(absolute) ?? original), after };
     this.edits.set(absolute, edit);
     for (const [folder, view] of this.views)
       if (isInside(folder, absolute)) view.set(relativePath(folder, absolute) as Key, after);
     return edit;
   }
 
-  private load(absolute: string, stats: fs.Stats | undefined): FileEdit {
+  /** Read once, so that what a step saw is the edit's `before`, and a later write by someone else is noticed. */
+  private original(absolute: string): FileEdit {
+    return this.originals.getOrInsertComputed(absolute, () => this.load(absolute));
+  }
+
+  private load(absolute: string): FileEdit {
+    const stats = statOf(absolute);
     const relative = relativePath(this.root, absolute);
     if (!stats?.isFile()) return { path: relative, before: undefined, after: undefined };
     if (stats.size > MAX_VALUE_BYTES) throw valueTooLarge(relative);

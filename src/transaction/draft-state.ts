@@ -23,7 +23,7 @@ export class DraftState extends Snapshot {
     this.draftFiles = files;
     this.memory = memory;
     this.view = routes.view(memory, (folder) => files.view(folder));
-    this.written = new OverlaySnapshot(routes.view(memory.base));
+    this.written = new OverlaySnapshot(routes.view(memory.base, (folder) => files.view(folder).base));
   }
 
   readKey(key: Key): Promise<Buffer | undefined> {

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { change } from '../../src/transaction/change.ts';
+import { openWorkspace } from '../../src/transaction/open-workspace.ts';
 import { sdk } from '../support/sdk.js';
 import { decision, TEAM_FILES, teamRepository } from '../support/teams.js';
 
@@ -74,4 +76,15 @@ test('what the journal holds is in no git object', () => {
   expect(box.run('grep', ['-rl', 'only in the journal', '.git']).stdout).toMatch(
     /^\.git\/squad\/journal\/[\w-]+\n$/,
   );
+});
+
+test('an entry that is added to a file between a step reading and writing it stays', async () => {
+  const box = teamRepository('local');
+  await change(await openWorkspace({ cwd: box.dir }), { message: 'Add' }, async (draft) => {
+    const seen = await draft.state.read('decisions.md');
+    box.write({ '.squad/decisions.md': ORIGINAL + decision('Meanwhile') });
+    draft.state.write('decisions.md', seen + decision('Planned'));
+  });
+  expect(box.read('.squad/decisions.md')).toContain('Meanwhile');
+  expect(box.read('.squad/decisions.md')).toContain('Planned');
 });
