@@ -1,5 +1,5 @@
-import { lintSource } from '@secretlint/core';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { rulesWithSigns } from './secret-signs.ts';
 
 export interface SecretMatch {
   rule: string;
@@ -7,12 +7,20 @@ export interface SecretMatch {
   secret: string;
 }
 
+/** The part of secretlint's rule interface that the preset's scanners use. Its own runner is slow to load. */
+interface Scanner {
+  meta: { id: string };
+  create(
+    context: {
+      createTranslator(): (messageId: string) => string;
+      report(finding: { message: string; range: [number, number] }): void;
+    },
+    options: object,
+  ): { file(source: { content: string; filePath: string; ext: string }): void | Promise<void> };
+}
+
 // A comment in the text must not switch the screen off.
-const config = {
-  rules: rules
-    .filter((rule) => !rule.meta.id.endsWith('filter-comments'))
-    .map((rule) => ({ id: rule.meta.id, rule })),
-} as Parameters<typeof lintSource>[0]['options']['config'];
+const SCANNERS = (rules as Scanner[]).filter(({ meta }) => !meta.id.endsWith('filter-comments'));
 
 /** Common credentials that secretlint's preset lets through, such as short elliptic-curve keys. Each has a sign in `secret-signs.ts`. */
 const EXTRA_RULES: Record<string, RegExp> = {
@@ -29,16 +37,24 @@ const PASSWORD_NAME =
   /^(?:[A-Z]+_)*(?:TOKEN|PAT|KEY|SECRET|PASS|PASSWORD)$|^(?:(?:my|super|token|secret|pass|passwd|password|pw)[_-]?){1,4}$|^%\w+%$/;
 
 export async function scanForSecrets(content: string): Promise<SecretMatch[]> {
-  const source = { content, filePath: 'state.md', ext: '.md', contentType: 'text' } as const;
-  const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
   const found = new Map<number, SecretMatch>();
   for (const [rule, pattern] of Object.entries(EXTRA_RULES)) {
     for (const match of content.matchAll(pattern))
       found.set(match.index, { rule, offset: match.index, secret: match[0] });
   }
-  for (const { ruleId, messageId, range } of messages) {
-    const rule = `${ruleId.replace('@secretlint/secretlint-rule-', '')} (${messageId})`;
-    found.set(range[0], { rule, offset: range[0], secret: content.slice(range[0], range[1]) });
+  const canMatch = rulesWithSigns(content);
+  for (const scanner of SCANNERS) {
+    const name = scanner.meta.id.replace('@secretlint/secretlint-rule-', '');
+    if (!canMatch(name)) continue;
+    const { file } = scanner.create(
+      {
+        createTranslator: () => (messageId) => messageId,
+        report: ({ message, range: [offset, end] }) =>
+          found.set(offset, { rule: `${name} (${message})`, offset, secret: content.slice(offset, end) }),
+      },
+      {},
+    );
+    await file({ content, filePath: 'state.md', ext: '.md' });
   }
   return [...found.values()]
     .filter(({ secret }) => !isPlaceholder(secret))
