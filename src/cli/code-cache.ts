@@ -1,46 +1,56 @@
 // Node's own compile cache takes several file operations per chunk, which makes a short command a third
-// slower. This keeps one file for each command.
+// slower. This keeps one script for each command: a first run joins the chunks, and a second adds compiled code.
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { Script } from 'node:vm';
 
 const MAIN = './main.cjs';
 
-/** V8's compiled code for each chunk of the bundle. */
-type Compiled = Map<string, Buffer>;
+type Chunk = (exports: unknown, require: unknown, module: unknown, file: string, dir: string) => void;
+
+interface Cache {
+  /** An expression for the chunks that the command has used, by id. */
+  source: string;
+  /** What V8 compiled of it in a run. */
+  code: Buffer;
+}
 
 /** Loads the CLI's chunks from the folder `dist`, with what earlier runs of `command` have compiled. */
 export function loadMain(dist: string, command: string, requireOther: (id: string) => unknown): unknown {
   const file = cacheFile(command);
-  const readChunk = (id: string): string => fs.readFileSync(`${dist}/${id}`, 'utf8');
+  const fileOf = (id: string): string => dist + path.sep + id.slice(2);
+  const sourceOf = (id: string): string =>
+    `function(exports,require,module,__filename,__dirname){${fs.readFileSync(fileOf(id), 'utf8')}\n}`;
   // The other chunks are named by their content, and this one leads to all of them, so it identifies the build.
-  const build = readChunk(MAIN);
-  const compiled = readCache(file, build);
-  const loaded = new Map<string, { script: Script; module: { exports: unknown } }>();
-  let isComplete = true;
+  const build = sourceOf(MAIN);
+  const cache = readCache(file, build);
+  const cachedData = cache?.code.length ? cache.code : undefined;
+  const script = new Script(cache?.source ?? '({})', { filename: file, cachedData });
+  const chunks: Record<string, Chunk> = script.runInThisContext();
+  const loaded = new Map<string, { exports: unknown }>();
+  let hasNewChunks = false;
 
   const requireChunk = (id: string): unknown => {
     if (!id.startsWith('./')) return requireOther(id);
     if (!loaded.has(id)) {
-      const [filename, module] = [dist + path.sep + id.slice(2), { exports: {} }];
-      const source = id === MAIN ? build : readChunk(id);
-      const script = new Script(`(function(exports,require,module,__filename,__dirname){${source}\n})`, {
-        filename,
-        cachedData: compiled.get(id),
-      });
-      if (script.cachedDataRejected !== false) isComplete = false;
-      loaded.set(id, { script, module });
-      script.runInThisContext()(module.exports, requireChunk, module, filename, dist);
+      const module = loaded.getOrInsert(id, { exports: {} });
+      hasNewChunks ||= !chunks[id];
+      chunks[id] ??= new Script(`(${sourceOf(id)})`, { filename: fileOf(id) }).runInThisContext() as Chunk;
+      chunks[id](module.exports, requireChunk, module, fileOf(id), dist);
     }
-    return loaded.get(id)!.module.exports;
+    return loaded.get(id)!.exports;
   };
 
   process.on('exit', (status) => {
-    if (isComplete || !file || status !== 0) return;
+    if (!file || status !== 0 || (!hasNewChunks && script.cachedDataRejected === false)) return;
     try {
-      fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-      for (const [id, { script }] of loaded) compiled.set(id, script.createCachedData());
-      writeCache(file, build, compiled);
+      const source = `({${Object.entries(chunks).map(([id, chunk]) => `${JSON.stringify(id)}:${chunk}`)}})`;
+      const joined = { source, code: Buffer.alloc(0) };
+      writeCache(
+        file,
+        build,
+        hasNewChunks ? joined : { source: cache!.source, code: script.createCachedData() },
+      );
     } catch {
       // Without a cache the next start is slower, and no more.
     }
@@ -56,28 +66,30 @@ function cacheFile(command: string): string | undefined {
   return caches && `${caches}/squad/compiled/${process.version}-${process.arch}/${name}`;
 }
 
-function readCache(file: string | undefined, build: string): Compiled {
+function readCache(file: string | undefined, build: string): Cache | undefined {
   try {
     const bytes = fs.readFileSync(file!);
-    let end = bytes.indexOf('\n') + 1;
-    const header = JSON.parse(bytes.toString('utf8', 0, end)) as { build: string; sizes: [string, number][] };
-    const compiled: Compiled = new Map(
-      header.sizes.map(([id, size]) => [id, bytes.subarray(end, (end += size))]),
-    );
-    return header.build === build && end === bytes.length ? compiled : new Map();
+    const start = bytes.indexOf('\n') + 1;
+    const header = JSON.parse(bytes.toString('utf8', 0, start)) as {
+      build: string;
+      source: number;
+      code: number;
+    };
+    const end = start + header.source;
+    if (header.build !== build || end + header.code !== bytes.length) return undefined;
+    return { source: bytes.toString('utf8', start, end), code: bytes.subarray(end) };
   } catch {
-    return new Map();
+    return undefined;
   }
 }
 
 /** V8 trusts the bytes, so the file appears only once all of it is on disk. */
-function writeCache(file: string, build: string, compiled: Compiled): void {
-  const header = JSON.stringify({ build, sizes: Array.from(compiled, ([id, code]) => [id, code.length]) });
+function writeCache(file: string, build: string, { source, code }: Cache): void {
+  const header = JSON.stringify({ build, source: Buffer.byteLength(source), code: code.length });
   const temporary = `${file}.${process.pid}`;
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   try {
-    fs.writeFileSync(temporary, Buffer.concat([Buffer.from(`${header}\n`), ...compiled.values()]), {
-      flush: true,
-    });
+    fs.writeFileSync(temporary, Buffer.concat([Buffer.from(`${header}\n${source}`), code]), { flush: true });
     fs.renameSync(temporary, file);
   } finally {
     fs.rmSync(temporary, { force: true });

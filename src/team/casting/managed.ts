@@ -20,11 +20,11 @@ export function isAgentId(text: string): boolean {
   return text === text.toLowerCase() && text.split('-').every((word) => /^[\p{L}\p{M}\p{N}]+$/u.test(word));
 }
 
+const day = z.iso.date();
+
 export function isTime(value: unknown): value is string {
   return (
-    typeof value === 'string' &&
-    z.iso.date().safeParse(value.slice(0, 10)).success &&
-    !Number.isNaN(Date.parse(value))
+    typeof value === 'string' && day.safeParse(value.slice(0, 10)).success && !Number.isNaN(Date.parse(value))
   );
 }
 
