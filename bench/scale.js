@@ -1,5 +1,6 @@
 // Each operation through CLI, MCP and SDK, on four backends and three sizes of team.
 // SQUAD_BENCH_BACKENDS, SQUAD_BENCH_SIZES and SQUAD_BENCH_ONLY narrow it: each is a list separated by commas.
+// SQUAD_BENCH_RUNS is the least number of runs for each figure.
 import * as fs from 'node:fs';
 import { openFaces, sdk } from './support/faces.js';
 import { SIZES } from './support/generate-team.js';

@@ -8,6 +8,7 @@ export const sdk = { ...api };
 
 const MOST_RUNS = { cli: 3, mcp: 5, sdk: 3 };
 /** An operation is not repeated once its runs have taken this long, with their preparation. */
+const LEAST_RUNS = Number(process.env.SQUAD_BENCH_RUNS ?? 1);
 const ENOUGH_MS = 500;
 
 /** Opens the team in `root` through all three faces. `time` gives a row's median milliseconds through one. */
@@ -55,7 +56,10 @@ export async function openFaces(root) {
     await timeOnce(operation, face);
     const [times, start] = [[], performance.now()];
     do times.push(await timeOnce(operation, face));
-    while (times.length < MOST_RUNS[face] && performance.now() - start < ENOUGH_MS);
+    while (
+      times.length < LEAST_RUNS ||
+      (times.length < MOST_RUNS[face] && performance.now() - start < ENOUGH_MS)
+    );
     return median(times);
   }
 

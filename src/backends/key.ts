@@ -38,6 +38,7 @@ export function invalidKey(key: string, problem: string): UsageError {
 
 /** Why a name can never be part of a key, wherever it comes from. */
 export function unsafeName(name: string): string | undefined {
+  if (/^\w[\w.-]*$/.test(name)) return undefined;
   if (name === '' || name === '.' || name === '..') return 'it has an empty, "." or ".." part';
   if (/[\0-\x1f\x7f/\\]/.test(name)) return 'it has a control character or a slash in a name';
   // Windows and macOS take these spellings for ".git" too.

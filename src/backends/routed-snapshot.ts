@@ -34,6 +34,7 @@ export class RoutedSnapshot extends Snapshot {
   }
 
   override async files(folder = '', enter?: (folder: Key) => boolean): Promise<StoredFile[]> {
+    if (this.sources.length === 1) return this.sources[0]!.files(folder, enter);
     const owned = async (source: Snapshot): Promise<StoredFile[]> =>
       (await source.files(folder, enter)).filter(({ key }) => this.sourceOf(key) === source);
     return (await Promise.all(this.sources.map(owned))).flat().sort(byKey);

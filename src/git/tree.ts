@@ -41,15 +41,18 @@ export async function readTree(objects: ObjectReader, id: ObjectId | undefined):
 async function parseTree(objects: ObjectReader, id: ObjectId): Promise<Tree> {
   const { type, content } = await objects.readObject(id);
   const tree = new Map<string, TreeEntry>();
+  // Slicing two strings is several times faster than decoding each field.
+  const [bytes, hex] = [content.toString('latin1'), content.toString('hex')];
   for (let at = 0; at < content.length;) {
-    const space = content.indexOf(32, at);
-    const nul = content.indexOf(0, space);
+    const space = bytes.indexOf(' ', at);
+    const nul = bytes.indexOf('\0', space);
     if (type !== 'tree' || space < 0 || nul < 0)
       throw new CorruptError(`Git object ${id} is not a valid tree.`);
     const end = nul + 1 + objects.idBytes;
-    tree.set(content.toString('utf8', space + 1, nul), {
-      mode: content.toString('latin1', at, space),
-      id: content.toString('hex', nul + 1, end) as ObjectId,
+    const name = bytes.slice(space + 1, nul);
+    tree.set(isPlainAscii(name) ? name : content.toString('utf8', space + 1, nul), {
+      mode: bytes.slice(at, space),
+      id: hex.slice(2 * (nul + 1), 2 * end) as ObjectId,
     });
     at = end;
   }

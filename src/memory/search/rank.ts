@@ -29,7 +29,8 @@ export function scoreDocuments(index: MemoryIndex, terms: string[]): Float64Arra
     const postings = index.postings(term);
     const rarity = Math.log(1 + (index.size - postings.length + 0.5) / (postings.length + 0.5));
     for (const posting of postings) {
-      const [number, count] = [posting >>> 8, posting & (IN_TITLE - 1)];
+      const number = posting >>> 8;
+      const count = posting & (IN_TITLE - 1);
       const length = 1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * index.fact(number, WORDS)) / averageWords;
       const inTitle =
         posting & IN_TITLE
@@ -53,8 +54,10 @@ export function* bestFirst(scores: Float64Array, wanted: (number: number) => unk
   while (ceiling > 0) {
     const floor = Math.floor(ceiling / 2);
     const band: number[] = [];
-    for (let number = 0; number < scores.length; number++)
-      if (rank(number) > floor && rank(number) <= ceiling && wanted(number)) band.push(number);
+    for (let number = 0; number < scores.length; number++) {
+      const points = scores[number]! * 4096;
+      if (points > floor && points <= ceiling && wanted(number)) band.push(number);
+    }
     yield* descending(band, rank);
     ceiling = floor;
   }

@@ -43,7 +43,8 @@ export async function listSources(
   const skills: (SkillFile & { distance: number })[] = [];
   const add = (distance: number, holder: Snapshot, file: StoredFile, key: string, kind: MemoryKind): void => {
     const team = teams[distance]!.name;
-    const stamp = `${team ?? ''}\0${key}\0${file.version}`;
+    // Joined, because V8 would keep a template's pieces and copy them again to hash them.
+    const stamp = [team ?? '', key, file.version].join('\0');
     sources.push({ key, kind, team, distance, stamp, holder, storedKey: file.key });
   };
   for (const [distance, team] of teams.entries()) {
