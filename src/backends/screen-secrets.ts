@@ -1,5 +1,5 @@
 import { listing, RefusedError } from '../errors.ts';
-import { mayHoldSecret } from './secret-signs.ts';
+import { rulesWithSigns } from './secret-signs.ts';
 
 export interface Revision {
   /** What to call it in the message: a key or a path. */
@@ -22,7 +22,8 @@ export async function findSecrets(revisions: readonly Revision[]): Promise<Secre
   for (const { key, before, after } of revisions) {
     if (!after) continue;
     const start = firstChangedLine(before, after);
-    if (!mayHoldSecret(after.subarray(start))) continue;
+    // The signs are ASCII, so text that has none need not be decoded.
+    if (rulesWithSigns(after.toString('latin1', start)).size === 0) continue;
     const text = after.toString('utf8', start);
     const { scanForSecrets } = await import('./secret-rules.ts');
     for (const { rule, offset, secret } of await scanForSecrets(text)) {

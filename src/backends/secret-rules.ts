@@ -34,18 +34,19 @@ const EXTRA_RULES: Record<string, RegExp> = {
 const FILLER =
   /x{8}|X{8}|0{12}|\*{4}|EXAMPLE|(?:\b|_)(?:your|YOUR|redacted|REDACTED|placeholder|changeme)(?:\b|_)/;
 const PASSWORD_NAME =
-  /^(?:[A-Z]+_)*(?:TOKEN|PAT|KEY|SECRET|PASS|PASSWORD)$|^(?:(?:my|super|token|secret|pass|passwd|password|pw)[_-]?){1,4}$|^%\w+%$/;
+  /^(?:[A-Z]+_)*(?:TOKEN|PAT|KEY|SECRET|PASS|PASSWORD)$|^(?:(?:my|super|token|secret|pass|passwd|password|pw)[_-]?)+$|^%\w+%$/;
 
 export async function scanForSecrets(content: string): Promise<SecretMatch[]> {
+  const signed = rulesWithSigns(content);
   const found = new Map<number, SecretMatch>();
   for (const [rule, pattern] of Object.entries(EXTRA_RULES)) {
+    if (!signed.has(rule.split(' ')[0]!)) continue;
     for (const match of content.matchAll(pattern))
       found.set(match.index, { rule, offset: match.index, secret: match[0] });
   }
-  const canMatch = rulesWithSigns(content);
   for (const scanner of SCANNERS) {
     const name = scanner.meta.id.replace('@secretlint/secretlint-rule-', '');
-    if (!canMatch(name)) continue;
+    if (!signed.has(name)) continue;
     const { file } = scanner.create(
       {
         createTranslator: () => (messageId) => messageId,

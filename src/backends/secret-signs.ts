@@ -20,25 +20,26 @@ const TOKEN_PREFIXES: Record<string, string[]> = {
   vercel: ['vcp_', 'vci_', 'vca_', 'vcr_', 'vck_'],
 };
 
+const PREFIXES = Object.values(TOKEN_PREFIXES).flat().map(RegExp.escape).join('|');
 // Looking back from a prefix's last character is several times faster than trying each prefix at each letter.
-const PREFIX = new RegExp(`[-_.](?<=${Object.values(TOKEN_PREFIXES).flat().map(RegExp.escape).join('|')})`);
+const TOKEN_START = new RegExp(String.raw`[-_.](?<=(${PREFIXES}))(?=[\w+/-])`, 'g');
 
 /** The rules with another sign than a prefix. */
 const OTHER_SIGNS: [sign: RegExp, rules: string[]][] = [
   [/_(?:(?<=npm_|hf_)\w{34}|(?<=ops_)ey|authToken=)/, ['npm', 'huggingface', '1password']],
-  [/-----BEGIN|T3BlbkFJ|AIza|A[KS]IA/, ['privatekey', 'openai', 'google', 'aws']],
+  [
+    /PRIVATE KEY(?: BLOCK)?-----[\w\s\\+/=\x80-\uffff]{20}|T3BlbkFJ|AIza[\w-]|A[KS]IA\w/,
+    ['privatekey', 'openai', 'google', 'aws'],
+  ],
   [/:\/\/[^ \n/]+@/, ['basicauth', 'database-connection-string']],
-  [/access_?key|slack\.com\/services|dapi\w{32}/i, ['aws', 'slack', 'databricks']],
+  [/access_?key[^\w/+]+[\w/+=]{40}|slack\.com\/services|dapi\w{32}/i, ['aws', 'slack', 'databricks']],
 ];
 
-/** Tells which rules can match `text`. Each takes up to a millisecond to compile. */
-export function rulesWithSigns(text: string): (rule: string) => boolean {
-  const signed = new Set(OTHER_SIGNS.flatMap(([sign, rules]) => (sign.test(text) ? rules : [])));
-  return (rule) => signed.has(rule) || (TOKEN_PREFIXES[rule] ?? []).some((prefix) => text.includes(prefix));
-}
-
-/** False only where the rules would find nothing. Loading them takes longer than a write. */
-export function mayHoldSecret(content: Buffer): boolean {
-  const text = content.toString('latin1');
-  return PREFIX.test(text) || OTHER_SIGNS.some(([sign]) => sign.test(text));
+/** The rules that can match `text`, mostly none. Loading and compiling them all takes longer than a write. */
+export function rulesWithSigns(text: string): Set<string> {
+  const prefixes = new Set(Array.from(text.matchAll(TOKEN_START), ([, prefix]) => prefix));
+  const byPrefix = Object.entries(prefixes.size > 0 ? TOKEN_PREFIXES : {})
+    .filter(([, own]) => own.some((prefix) => prefixes.has(prefix)))
+    .map(([rule]) => rule);
+  return new Set([...byPrefix, ...OTHER_SIGNS.flatMap(([sign, rules]) => (sign.test(text) ? rules : []))]);
 }

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../backends/snapshot.ts';
-import { fieldOf, plain, proseLines, withoutBullet } from './markdown/lines.ts';
+import { fieldOf, plain, proseLines, withoutBullet, type Line } from './markdown/lines.ts';
 import { readOptionalDocument } from './markdown/read.ts';
 
 /** What a charter says about its agent. Every part is optional. */
@@ -21,8 +21,7 @@ export function charterKey(id: string): string {
   return `agents/${id}/charter.md`;
 }
 
-export function parseCharter(text: string): Charter {
-  const lines = proseLines(text);
+export function parseCharter(text: string, lines: Line[] = proseLines(text)): Charter {
   const fields = lines.flatMap(({ text: line, sections }) => {
     const field = fieldOf(line);
     return field ? [{ ...field, section: sections.at(-1) ?? '' }] : [];

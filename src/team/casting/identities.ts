@@ -58,7 +58,8 @@ export async function readIdentities(snapshot: Snapshot): Promise<Identities> {
 }
 
 function identityOf(id: string, text: string, member: Member | undefined, retired: boolean): Identity {
-  const fields = proseLines(text)
+  const lines = proseLines(text);
+  const fields = lines
     .filter(({ sections }) => sections.at(-1) === 'identity')
     .map((line) => fieldOf(line.text));
   // A field that is given two different values proves nothing.
@@ -66,7 +67,7 @@ function identityOf(id: string, text: string, member: Member | undefined, retire
     const values = new Set(fields.flatMap((field) => (field?.label === label ? plain(field.value) : [])));
     return (values.size === 1 && [...values][0]) || undefined;
   };
-  const [name, charter] = [stated('name'), parseCharter(text)];
+  const [name, charter] = [stated('name'), parseCharter(text, lines)];
   return {
     id,
     charterName: name && folded(name),
