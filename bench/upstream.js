@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { entry, SIZES } from './support/generate-team.js';
 import { connect } from './support/mcp-client.js';
-import { elapsed, median, printTable, run, timed } from './support/measure.js';
+import { elapsed, median, printTable, run } from './support/measure.js';
 import { commitAll, copyOf, folder, git, ours, program, publish, teamRepository } from './support/scratch.js';
 
 const upstream = program(fs.realpathSync(join(process.env.SQUAD_BENCH_PEER, 'node_modules/.bin/squad')));
@@ -41,11 +41,17 @@ function packed(side) {
 const sides = [upstream, ours].map(setUp);
 const packedSides = sides.map(packed);
 
-async function overMcp({ squad, orphan }, tool, input) {
-  const server = await connect(copyOf(orphan), squad.command, squad.env);
-  const time = await timed(100, () => server.call(tool, input()));
-  await server.close();
-  return time;
+/** The two servers take turns of 20 calls, so that a change in the machine's load hits both. */
+async function overMcp(tool, input) {
+  const servers = await each(({ squad, orphan }) => connect(copyOf(orphan), squad.command, squad.env));
+  const times = [[], []];
+  for (let round = 0; round < 10; round++) {
+    for (const [index, server] of servers.entries())
+      for (let call = 0; call < 20; call++)
+        times[index].push(await elapsed(() => server.call(tool, input())));
+  }
+  await Promise.all(servers.map((server) => server.close()));
+  return times.map(median);
 }
 
 /** Counts the entries that can be read back, not the calls that were answered. */
@@ -95,11 +101,9 @@ await sleep(3000);
 printTable('State operations on the orphan backend', HEADER, [
   row(
     'append to a history over MCP',
-    await each((side) =>
-      overMcp(side, 'squad_state_append', () => ({ key, content: entry().slice(0, 100) })),
-    ),
+    await overMcp('squad_state_append', () => ({ key, content: entry().slice(0, 100) })),
   ),
-  row('read over MCP', await each((side) => overMcp(side, 'squad_state_read', () => ({ key })))),
+  row('read over MCP', await overMcp('squad_state_read', () => ({ key }))),
   row('entries stored per second, 8 writers on one key', throughput, throughput[1] / throughput[0]),
   row('`git commit` with hooks installed', commits),
   await commandRow('status', ['status'], ({ orphan }) => orphan),
