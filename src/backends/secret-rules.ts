@@ -1,4 +1,5 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import { isPlaceholder } from './placeholder.ts';
 import { rulesWithSigns } from './secret-signs.ts';
 
 export interface SecretMatch {
@@ -31,11 +32,6 @@ const EXTRA_RULES: Record<string, RegExp> = {
   'npm (NPMRC_AUTH_TOKEN)': /:_authToken=(?![A-Z_]+\b)[\w+/=.-]{20,}/g,
 };
 
-const FILLER =
-  /x{8}|X{8}|0{12}|\*{4}|EXAMPLE|(?:\b|_)(?:your|YOUR|redacted|REDACTED|placeholder|changeme)(?:\b|_)/;
-const PASSWORD_NAME =
-  /^(?:[A-Z]+_)*(?:TOKEN|PAT|KEY|SECRET|PASS|PASSWORD)$|^(?:(?:my|super|token|secret|pass|passwd|password|pw)[_-]?)+$|^%\w+%$/;
-
 export async function scanForSecrets(content: string): Promise<SecretMatch[]> {
   const signed = rulesWithSigns(content);
   const found = new Map<number, SecretMatch>();
@@ -60,10 +56,4 @@ export async function scanForSecrets(content: string): Promise<SecretMatch[]> {
   return [...found.values()]
     .filter(({ secret }) => !isPlaceholder(secret))
     .sort((a, b) => a.offset - b.offset);
-}
-
-function isPlaceholder(text: string): boolean {
-  const [, user, password] = /:\/\/([^:/@]*):([^@]*)@/.exec(text) ?? [];
-  if (password === undefined) return FILLER.test(text);
-  return password === user || PASSWORD_NAME.test(password) || FILLER.test(password);
 }

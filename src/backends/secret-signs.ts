@@ -1,5 +1,7 @@
 // Every match of a rule in `secret-rules.ts` holds one of these signs. A new rule needs its sign here.
 
+import { isPlaceholder } from './placeholder.ts';
+
 const TOKEN_PREFIXES: Record<string, string[]> = {
   anthropic: ['sk-ant-'],
   cloudflare: ['cfk_', 'cfut_', 'cfat_'],
@@ -31,9 +33,11 @@ const OTHER_SIGNS: [sign: RegExp, rules: string[]][] = [
     /PRIVATE KEY(?: BLOCK)?-----[\w\s\\+/=\x80-\uffff]{20}|T3BlbkFJ|AIza[\w-]|A[KS]IA\w/,
     ['privatekey', 'openai', 'google', 'aws'],
   ],
-  [/:\/\/[^ \n/]+@/, ['basicauth', 'database-connection-string']],
   [/access_?key[^\w/+]+[\w/+=]{40}|slack\.com\/services|dapi\w{32}/i, ['aws', 'slack', 'databricks']],
 ];
+
+const URL_PASSWORD = /:\/\/[^ \n/:]+:[^ \n/]+@/g;
+const URL_RULES = ['basicauth', 'database-connection-string'];
 
 /** The rules that can match `text`, mostly none. Loading and compiling them all takes longer than a write. */
 export function rulesWithSigns(text: string): Set<string> {
@@ -41,5 +45,10 @@ export function rulesWithSigns(text: string): Set<string> {
   const byPrefix = Object.entries(prefixes.size > 0 ? TOKEN_PREFIXES : {})
     .filter(([, own]) => own.some((prefix) => prefixes.has(prefix)))
     .map(([rule]) => rule);
-  return new Set([...byPrefix, ...OTHER_SIGNS.flatMap(([sign, rules]) => (sign.test(text) ? rules : []))]);
+  const byUrl = text.match(URL_PASSWORD)?.some((url) => !isPlaceholder(url)) ? URL_RULES : [];
+  return new Set([
+    ...byPrefix,
+    ...byUrl,
+    ...OTHER_SIGNS.flatMap(([sign, rules]) => (sign.test(text) ? rules : [])),
+  ]);
 }

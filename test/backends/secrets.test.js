@@ -30,6 +30,8 @@ describe('screening', async () => {
     ['github', `github_pat_${noise(82)}`],
     ['aws', `AWS_SECRET_ACCESS_KEY = "${noise(40)}"`],
     ['aws', `SecretAccessKey: ${noise(40)}`],
+    ['basicauth', ['https://user:pass@a.example.com,https://ci', 'Zq81LmPa07vX@b.example.com'].join(':')],
+    ['database-connection-string', ['mysql://app@server', 'Zq81LmPa07vX@db.example.com'].join(':')],
     ['npm', `npm_${noise(36)}`],
     ['npm', `//packages.example.com/:_authToken=${noise(32)}`],
     ['slack', `xoxb-1-${noise(24)}`],
